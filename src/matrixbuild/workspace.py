@@ -20,6 +20,8 @@ class Workspace:
     progress: Progress = SILENT
     deadline: float = math.inf
     """On the monotonic clock. After it a compile stops, and no build starts."""
+    alone: bool = True
+    """False while other cells are being built beside this one."""
 
     @property
     def store(self) -> Store:

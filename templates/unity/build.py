@@ -1,15 +1,15 @@
 """Runs ninja until every group compiles. A file that clashes with its group leaves it."""
 
+import glob
 import os
 import re
 import subprocess
 import sys
 
-from groups import FOLDER, read
+from groups import FOLDER, read, read_rows
 
-TREE = "/build/pytorch/"
-# Each round costs one run of CMake, and a real error waits for the round to end.
-FAILURES_PER_ROUND = os.environ.get("UNITY_FAILURES_PER_ROUND", "6")
+# A round tries every unit, so which groups change never depends on timing.
+NINJA = ["ninja", "-C", "build", "-j", os.environ["MAX_JOBS"], "-k", "0"]
 STATUS = re.compile(r"\[\d+/\d+\] |ninja: ")
 GROUP = re.compile(r"FAILED: .*/([\w-]+\.unity\.cpp)\.o")
 KILLED = re.compile(r"Killed signal terminated program|out of memory|No space left on device")
@@ -48,26 +48,40 @@ def settle(lines):
     """Change the groups so that this failed step can succeed, or end the build with its output."""
     text, group = "".join(lines), GROUP.match(lines[0])
     if group and not KILLED.search(text):
-        members = re.findall(r'"(.*)"', read(os.path.join(FOLDER, group.group(1))))
-        moved = culprits(members, lines)
-        print("".join("Clashes with its group: " + path[len(TREE) :] + "\n" for path in moved), end="")
-    elif "undefined reference" in text and not os.path.exists(FOLDER + "/plain"):
+        sources = dict(re.findall(r'#include "(.*)" // (.*)', read(os.path.join(FOLDER, group.group(1)))))
+        moved = [os.path.relpath(sources[path]) for path in culprits(list(sources), lines)]
+        print("".join("Clashes with its group: " + path + "\n" for path in moved), end="")
+        regroup(moved)
+    elif "undefined reference" in text and os.path.exists(FOLDER + "/wanted"):
         print("The groups do not link. Compiling each file by itself.")
-        open(FOLDER + "/plain", "w").close()
-        moved = []
+        os.remove(FOLDER + "/wanted")
+        regroup()
     else:
         sys.exit(text)
-    # The change also makes ninja run CMake again.
+
+
+def regroup(clashes=()):
+    """Any change to this file makes ninja run CMake again."""
     with open(FOLDER + "/clashes.txt", "a") as file:
-        file.write("\n".join(moved) + "\n")
+        file.write("\n".join(clashes) + "\n")
+
+
+def generate_sources():
+    """Groups go by what their files hold, so those must exist first."""
+    sources = [row[0] for table in glob.glob(FOLDER + "/*.tsv") for row in read_rows(table)]
+    missing = [path for path in sources if path.endswith(".cpp") and not os.path.exists(path)]
+    if missing:
+        subprocess.check_call(NINJA + missing)
 
 
 def main():
-    command = ["ninja", "-C", "build", "-j", os.environ["MAX_JOBS"], "-k", FAILURES_PER_ROUND]
+    generate_sources()
+    open(FOLDER + "/wanted", "w").close()
+    regroup()
     while True:
         settled = False
         try:
-            for lines in steps(command):
+            for lines in steps(NINJA):
                 if lines and lines[0].startswith("FAILED: "):
                     settle(lines)
                     settled = True

@@ -30,6 +30,13 @@ foreach(target c10 torch_cpu torch_python functorch)
     string(APPEND table "${source}\t${flags}\t${special}\n")
   endforeach()
   file(WRITE /build/unity/${target}.tsv "${table}")
-  execute_process(COMMAND python ${CMAKE_CURRENT_LIST_DIR}/groups.py ${target} COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(
+    COMMAND python -B ${CMAKE_CURRENT_LIST_DIR}/groups.py ${CMAKE_SOURCE_DIR} ${target}
+    COMMAND_ERROR_IS_FATAL ANY)
   include(/build/unity/${target}.cmake)
+
+  # Neither changes an object. gcc collects its garbage from 1.6 GB on, and not from 0.25; ccache learns a
+  # file's headers from the compile itself, and does not preprocess it first.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=800000>)
+  set_property(TARGET ${target} APPEND PROPERTY CXX_COMPILER_LAUNCHER depend_mode=true)
 endforeach()

@@ -1,24 +1,28 @@
-"""Usage: groups.py TARGET
+"""Usage: groups.py TREE TARGET
 
 Joins a CMake target's sources into groups that compile as one file, so that their headers are parsed once.
 A file's group follows from its path and its neighbours alone, so most groups outlive a commit.
 """
 
 import collections
+import functools
 import hashlib
 import os
 import re
 import sys
 
+import cpp
+
 FOLDER = "/build/unity"
 MOST_FILES = 24
-MOST_BYTES = 600000
-DEFINITION = re.compile(r"^\s*#\s*define\s+(.*)", re.MULTILINE)
+MOST_BYTES = 400000
 # A CPU kernel is compiled through one of these for each instruction set.
 WRAPPER = re.compile(r'\s*#include "(/[^"]+)"\s*')
-REGISTRATION = re.compile(r"^TORCH_LIBRARY\((sparse|quantized)\b|torch::selective_class_<", re.MULTILINE)
-# These are large already, and do not exist when CMake first runs.
-GENERATED = re.compile(r"^/build/pytorch/build/|/generated/")
+# What these define at start-up must exist before the files that are linked after them use it, and the
+# order of an operator's overloads decides which one is called.
+DEFINES_OPERATORS = re.compile(
+    r"^\s*TORCH_LIBRARY(_FRAGMENT)?\(|\bRegisterOperators\b|(torch::|selective_)class_<", re.MULTILINE
+)
 
 
 def read(path):
@@ -33,29 +37,28 @@ def write(path, text):
             file.write(text)
 
 
+def read_rows(path):
+    """Each source, its own flags, and whether it has other settings. CMake keeps a source's first mention."""
+    return [line.split("\t") for line in dict.fromkeys(read(path).splitlines())]
+
+
 def unwrapped(path):
     wrapper = WRAPPER.fullmatch(read(path))
     return os.path.normpath(wrapper.group(1)) if wrapper else path
-
-
-def read_lanes():
-    """How often each file has clashed. After once it joins those that left its group; then it is alone."""
-    return collections.Counter(read(FOLDER + "/clashes.txt").split())
 
 
 def digest(text):
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def switches(path):
-    """The macros that a file sets before its last #include. They change what the headers mean."""
-    text = read(path)
-    return tuple(sorted(DEFINITION.findall(text[: max(text.rfind("#include <"), 0)])))
+@functools.lru_cache(maxsize=None)
+def names(path):
+    return cpp.names(read(path))
 
 
-def registers_classes(path):
-    is_written = path.endswith(".cpp") and not GENERATED.search(path) and os.path.exists(path)
-    return is_written and REGISTRATION.search(read(path))
+def can_join(path):
+    is_small = os.path.exists(path) and os.path.getsize(path) <= MOST_BYTES // 2
+    return is_small and not DEFINES_OPERATORS.search(read(path))
 
 
 def halves(paths, bit=0):
@@ -76,42 +79,76 @@ def by_folder(paths, depth=0):
     return groups + (halves(rest) if rest else [])
 
 
-def groups(rows, lanes):
-    """Each group's compiler flags and members."""
+def without_shared_names(paths):
+    """Two files that declare one name would clash, or worse, one would call the other's overload."""
+    while paths:
+        left = set()
+        for group in by_folder(paths):
+            taken = set()
+            for path in group:
+                if names(path) & taken:
+                    left.add(path)
+                else:
+                    taken |= names(path)
+            yield [path for path in group if path not in left]
+        paths = [path for path in paths if path in left]
+
+
+def groups(rows, clashes):
+    """Each group's compiler flags and members.
+
+    A file that has clashed once joins the others that left its group. After twice it is alone.
+    """
     kinds = collections.defaultdict(dict)
     for source, flags, special in rows:
         if source.endswith(".cpp") and not special and os.path.exists(source):
             path = unwrapped(source)
-            if not GENERATED.search(path):
-                kinds[flags, switches(path)][path] = source
+            if can_join(path):
+                kinds[flags, cpp.switches(read(path))][path] = source
     for (flags, _), sources in kinds.items():
-        for group in by_folder(list(sources)):
+        for group in without_shared_names(list(sources)):
             for lane in (0, 1):
-                members = [sources[path] for path in group if lanes[path] == lane]
+                members = [sources[path] for path in group if clashes[sources[path]] == lane]
                 if len(members) > 1:
                     yield flags, members
 
 
-def main(target):
+def included(source):
+    """A member's lines in its group. Its macros end with it."""
+    macros = cpp.macros(read(unwrapped(source)))
+    before, after = (
+        "".join('#pragma {}_macro("{}")\n'.format(verb, name) for name in macros) for verb in ("push", "pop")
+    )
+    return '{}#include "{}" // {}\n{}'.format(before, unwrapped(source), source, after)
+
+
+def link_order(rows, joined):
+    """A group takes the place of its last member, so no file starts up before a definition that it followed.
+
+    The linker keeps the first copy of an inline function, so code for AVX goes last.
+    """
+    ordered = [joined.get(row[0], row[0]) for row in sorted(rows, key=lambda row: "-mavx" in row[1])]
+    return list(dict.fromkeys(reversed(ordered)))[::-1]
+
+
+def main(tree, target):
     stem = os.path.join(FOLDER, target)
-    rows = [line.split("\t") for line in read(stem + ".tsv").splitlines()]
+    rows = read_rows(stem + ".tsv")
+    clashes = collections.Counter(os.path.join(tree, path) for path in read(FOLDER + "/clashes.txt").split())
     commands, joined = [], {}
-    for flags, members in [] if os.path.exists(FOLDER + "/plain") else groups(rows, read_lanes()):
+    for flags, members in [] if not os.path.exists(FOLDER + "/wanted") else groups(rows, clashes):
         path = "{}-{}.unity.cpp".format(stem, digest(" ".join(members))[:12])
-        write(path, "".join('#include "{}"\n'.format(unwrapped(member)) for member in members))
+        write(path, "".join(map(included, members)))
         joined.update(dict.fromkeys(members, path))
         commands.append(
             "set_property(SOURCE {} TARGET_DIRECTORY {} PROPERTY COMPILE_FLAGS [=[{}]=])".format(
                 path, target, flags
             )
         )
-    # A group is linked where its first member was, which may be ahead of a class that its operators need.
-    order = [row[0] for row in rows]
-    first = [source for source in order if joined and registers_classes(source)]
-    sources = collections.OrderedDict.fromkeys(joined.get(source, source) for source in first + order)
-    commands.append("set_property(TARGET {} PROPERTY SOURCES [=[{}]=])".format(target, ";".join(sources)))
+    sources = ";".join(link_order(rows, joined))
+    commands.append("set_property(TARGET {} PROPERTY SOURCES [=[{}]=])".format(target, sources))
     write(stem + ".cmake", "\n".join(commands) + "\n")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

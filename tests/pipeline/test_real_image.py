@@ -7,6 +7,9 @@ import pytest
 import requests
 from users import wait_for_line
 
+from matrixbuild.engine import mount
+from matrixbuild.render import TEMPLATES
+
 pytestmark = pytest.mark.engine
 
 
@@ -25,7 +28,7 @@ def test_the_image_is_the_cell_and_passes_its_checks(real_image):
 def test_a_cpu_cell_installs_nothing_of_cuda_and_libraries_of_its_period(real_image):
     lock = json.loads((real_image.user.home / "cells" / real_image.cell.name / "lock.json").read_text())
     items = {
-        item["name"]: item for group in ("conda-image", "wheels-image") for item in lock["inputs"][group]
+        item["name"]: item for group, held in lock["inputs"].items() if "-image" in group for item in held
     }
     assert "cpu" in items["pytorch"]["path"]
     assert not [name for name in items if "cuda" in name]
@@ -72,3 +75,26 @@ def test_fixed_dates_leave_the_bytecode_valid(engine, real_image):
     assert status == 0
     assert "bytecode is stale" not in output
     assert output.count(".pyc matches ") > 50 * output.count("# code object from /")
+
+
+def test_bytecode_is_the_same_on_one_core_and_on_all(engine, real_image):
+    script = """set -e; cp -r /opt/python/lib/python3.7/site-packages/pip/_internal /tmp/code
+    for prefix in 'taskset -c 0' env; do
+        find /tmp/code -name '*.pyc' -delete
+        find /tmp/code -name '*.py' -print0 | PYTHONHASHSEED=0 $prefix python -BS /packages/bytecode.py 1000
+        find /tmp/code -name '*.pyc' | sort | xargs cat | cksum
+    done"""
+    mounts = [mount(TEMPLATES / "scripts/packages", "/packages")]
+    status, output = engine.run(real_image.reference, ["bash", "-c", script], mounts=mounts)
+    one, every = output.splitlines()
+    assert (status, one) == (0, every)
+    assert int(one.split()[1]) > 500_000
+
+
+def test_another_pybind11_shares_every_layer_but_the_last_two(engine, real_image):
+    (other,) = real_image.user.json("build", *real_image.axes, "--pybind", "2.9.1")["images"]
+    ours, theirs = (
+        engine.image(it).attrs["RootFS"]["Layers"] for it in (real_image.reference, other["image"])
+    )
+    assert ours[:-2] == theirs[:-2]
+    assert ours[-2] != theirs[-2]

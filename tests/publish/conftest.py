@@ -31,7 +31,7 @@ class Machine:
 
     def images(self):
         tags = (tag for image in self.engine.client.api.images() for tag in image["RepoTags"] or ())
-        return sorted(tag for tag in tags if tag.startswith(f"{self.settings.repository}:"))
+        return sorted(tag for tag in tags if tag.startswith(self.settings.repository))
 
     def remove_images(self):
         for image in self.images():

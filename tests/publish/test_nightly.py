@@ -18,6 +18,7 @@ from matrixbuild.progress import SILENT
 from matrixbuild.publish import find, promote, wheels
 from matrixbuild.publish.repository import connect
 from matrixbuild.report.outcomes import Outcome, Plan, begin_results, now, read_results, write_outcome
+from matrixbuild.store.folders import cell_folder
 from matrixbuild.workspace import Workspace
 
 pytestmark = pytest.mark.engine
@@ -84,8 +85,8 @@ def test_another_machine_takes_the_image_of_the_same_lock_and_the_wheel_for_any_
     image, folder = first.build(cell)
     lock, files = folder.read_locked()
     other = dataclasses.replace(lock, cell=make_cell(origin="source", suffix="-pybind"))
-    key = wheel_key(lock, files)
-    assert (reuse(work_of(second), lock, files, place), second.store.find_derived(key)) == (None, None)
+    key, draft = wheel_key(lock, files), f"{second.settings.repository}-unchecked"
+    assert (reuse(work_of(second), lock, files, place, draft), second.store.find_derived(key)) == (None, None)
 
     def compiled(scratch):
         (scratch / "torch-1.10.2-py3-none-any.whl").write_bytes(content)
@@ -93,13 +94,18 @@ def test_another_machine_takes_the_image_of_the_same_lock_and_the_wheel_for_any_
 
     first.store.derive(key, compiled)
     publish_cell(work_of(first), image, cell, place)
-    assert reuse(work_of(second), lock, files, place) == folder.read_record()
-    assert second.images() == [f"{second.settings.repository}:{cell.name}"]
-    assert reuse(work_of(second), other, files, place) is None
+    assert reuse(work_of(second), lock, files, place, draft) == folder.read_record()
+    # The cell's own name and record wait for the checks on this machine.
+    assert second.images() == [f"{draft}:{cell.name}"]
+    assert cell_folder(second.store, cell.name).read_record() is None
+    assert reuse(work_of(second), other, files, place, draft) is None
     assert second.store.find_derived(key).read_bytes() == content
 
 
 def test_a_registry_that_does_not_answer_stops_no_compile(machine):
     work, lock = work_of(machine), make_lock(make_cell(origin="source"))
-    assert reuse(work, lock, {"Dockerfile": b"FROM scratch AS toolchain\n"}, "127.0.0.1:9/absent") is None
+    assert (
+        reuse(work, lock, {"Dockerfile": b"FROM scratch AS toolchain\n"}, "127.0.0.1:9/absent", "unused")
+        is None
+    )
     assert work.progress.notes[0].startswith("Compiling without the registry's help.")

@@ -43,7 +43,12 @@ def test_render_check_names_a_stale_file_and_writes_nothing(tmp_path):
 def test_the_image_does_not_need_the_toolchains_inputs():
     dockerfile = recipe(**COMPILED).files["Dockerfile"]
     image, toolchain = set(needs(dockerfile).groups), set(needs(dockerfile, "toolchain").groups)
-    assert image - toolchain == {"apt-image", "conda-image", "wheels-image", "torch"}
+    assert {group.partition("-image")[0] for group in image - toolchain} == {
+        "apt",
+        "conda",
+        "wheels",
+        "torch",
+    }
     assert toolchain - image == {"apt-toolchain", "conda-toolchain", "wheels-toolchain"}
 
 

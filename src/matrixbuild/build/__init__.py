@@ -9,8 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
+import tenacity
 
-from matrixbuild.build.builders import choose_buildkit
+from matrixbuild.build.builders import BuildKit, choose_buildkit
 from matrixbuild.build.context import write_context
 from matrixbuild.build.stages import needs
 from matrixbuild.engine import CELL_LABEL, LOCK_LABEL, PLATFORM
@@ -22,6 +23,8 @@ from matrixbuild.workspace import Workspace
 
 AXES = ("os", "cuda", "gcc", "python", "torch", "pybind", "variant", "flavor", "nvcc", "built_cuda", "commit")
 KEPT_LINES = 20_000
+# BuildKit can lose track of a step that two builds share: moby/buildkit#2303.
+_SOLVER_RACE = re.compile(r"inconsistent graph state|failed to get state for index")
 _STEP = re.compile(r"#(\d+) \[([\w-]+) +\d+/\d+\] (?:RUN|ADD|COPY)")
 _FINISHED = re.compile(r"#(\d+) (?:DONE|CACHED)")
 
@@ -55,6 +58,7 @@ def build(
     wheel: Path | None = None,
     cached: bool = True,
     given: Mapping[str, str] = {},
+    buildkit: BuildKit | None = None,
 ) -> None:
     """Fetch what the stage needs, and leave it on the engine under `tag`.
 
@@ -65,23 +69,38 @@ def build(
     options = ["--target", target] if target else [f"--label={k}={v}" for k, v in labels(lock).items()]
     options += [] if cached else ["--no-cache"]
     options += [f"--build-context={stage}=docker-image://{image}" for stage, image in given.items()]
-    title = f"Building the {target or 'image'}"
-    output: deque[str] = deque(maxlen=KEPT_LINES)
-    with work.store.scratch() as context, work.progress.task(title, needed.steps) as task:
+    options += (buildkit or choose_buildkit(work)).options
+    with work.store.scratch() as scratch:
+        # BuildKit knows a context by its folder's name, and is then only sent the files that are new.
+        context = scratch / "matrixbuild"
         write_context(context, work.store, lock, files, needed.groups, derived)
-        stages: dict[str, str] = {}
-        finished: set[str] = set()
+        arguments = [*options, "--tag", tag, str(context)]
+        _follow(work, f"Building the {target or 'image'}", needed.steps, arguments)
+
+
+def _lost_race(error: BaseException) -> bool:
+    return isinstance(error, StepError) and bool(_SOLVER_RACE.search(error.output[-1]))
+
+
+@tenacity.retry(
+    retry=tenacity.retry_if_exception(_lost_race), stop=tenacity.stop_after_attempt(3), reraise=True
+)
+def _follow(work: Workspace, title: str, steps: int, arguments: list[str]) -> None:
+    output: deque[str] = deque([""], maxlen=KEPT_LINES)
+    stages: dict[str, str] = {}
+    finished: set[str] = set()
+    with work.progress.task(title, steps) as task:
         try:
-            for line in _buildx([*choose_buildkit(work).options, *options, "--tag", tag, str(context)]):
+            for line in _buildx(arguments):
                 work.progress.log(line)
                 output.append(line)
                 if match := _STEP.match(line):
                     stages[match[1]] = match[2]
-                    task.update(len(finished), needed.steps, match[2])
+                    task.update(len(finished), steps, match[2])
                 elif (match := _FINISHED.match(line)) and match[1] in stages:
                     finished.add(match[1])
                 elif line.endswith(" exporting to image"):
-                    task.update(len(finished), needed.steps, "writing layers")
+                    task.update(len(finished), steps, "writing layers")
         except subprocess.CalledProcessError as error:
             # Raises EngineError if it was the engine that went away.
             work.engine.connect()

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from matrixbuild.cli.axes import Axes, with_axes
-from matrixbuild.cli.builder import Builder
+from matrixbuild.cli.builder import Builder, command_check
 from matrixbuild.cli.destination import Destination, RegistryOption
 from matrixbuild.cli.failures import Failures
 from matrixbuild.cli.options import (
@@ -28,7 +28,6 @@ from matrixbuild.errors import UsageError
 from matrixbuild.model.record import UserCheck
 from matrixbuild.store.folders import CellFolder
 
-TEST_SECONDS = 3600
 TwiceFlag = Annotated[
     bool, typer.Option("--check-reproducible", help="Build again without cache, and compare.")
 ]
@@ -94,7 +93,7 @@ def command(
     )
     if push:
         find_registry()
-    checks = [UserCheck(name="test", run=test, timeout=TEST_SECONDS)] if test else []
+    checks = command_check(test)
     with workspace(offline=offline, minutes=minutes) as work:
         builder = Builder(work=work, find_registry=find_registry, push=push, hold_tags=hold_tags, twice=twice)
         if every:

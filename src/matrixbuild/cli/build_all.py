@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import typer
@@ -13,11 +16,13 @@ from matrixbuild.cli.failures import Failures
 from matrixbuild.cli.output import show_json
 from matrixbuild.cli.results import ImageResult, show_results
 from matrixbuild.cli.selection import entry_folder, whole_matrix
-from matrixbuild.errors import BuildError, CheckError, MatrixbuildError
+from matrixbuild.errors import BuildError, CheckError, EngineError, MatrixbuildError
 from matrixbuild.matrix import Entry
 from matrixbuild.matrix.shards import branch_of, lasting_name, parse_shard, split
 from matrixbuild.model.record import Record
+from matrixbuild.pipeline.together import cells_at_once, together
 from matrixbuild.report.outcomes import Failure, Locked, Outcome, Plan, begin_results, now, write_outcome
+from matrixbuild.workspace import Workspace
 
 
 @dataclass
@@ -26,6 +31,7 @@ class _Reached:
 
     locked: Locked | None = None
     record: Record | None = None
+    image: ImageResult | None = None
     reference: str | None = None
     expected_error: MatrixbuildError | None = None
 
@@ -42,23 +48,42 @@ class MatrixBuild:
     images: list[ImageResult] = field(default_factory=list)
 
     def run(self) -> None:
-        for entry in self._begin():
-            name, reached = lasting_name(entry), _Reached()
-            with self.failures.of(name):
-                self._build(entry, reached)
-            if self.results:
-                error = self.failures.errors.get(name, reached.expected_error)
-                outcome = Outcome(
-                    name=name,
-                    cell=reached.locked[0].cell if reached.locked else entry.choice.cell,
-                    date=now(),
-                    branch=branch_of(entry),
-                    expect_fail=entry.expect_fail,
-                    record=reached.record,
-                    error=Failure.of(error) if error else None,
-                    reference=reached.reference,
-                )
-                write_outcome(self.results, outcome, reached.locked)
+        work, entries = self.builder.work, self._begin()
+        numbered = {f"{number}/{len(entries)}": entry for number, entry in enumerate(entries, 1)}
+        for alone, run in groupby(numbered.items(), lambda pair: _runs_alone(pair[1])):
+            batch = dict(run)
+            jobs = {label: partial(self._attempt, entry) for label, entry in batch.items()}
+            count = 1
+            if len(batch) > 1 and not alone:
+                # Without an engine, each cell fails by itself and gets its outcome.
+                with suppress(EngineError):
+                    count = cells_at_once(work, [entry.choice.cell for entry in batch.values()])
+            self.images.extend(filter(None, together(work, jobs, count)))
+        # The first failure in the matrix decides the exit code, whichever ended first.
+        errors = self.failures.errors
+        for name in filter(errors.__contains__, map(lasting_name, entries)):
+            errors[name] = errors.pop(name)
+
+    def _attempt(self, entry: Entry, work: Workspace) -> ImageResult | None:
+        name, reached = lasting_name(entry), _Reached()
+        if not work.alone:
+            work.progress.note(name)
+        with self.failures.of(name):
+            self._build(replace(self.builder, work=work), entry, reached)
+        if self.results:
+            error = self.failures.errors.get(name, reached.expected_error)
+            outcome = Outcome(
+                name=name,
+                cell=reached.locked[0].cell if reached.locked else entry.choice.cell,
+                date=now(),
+                branch=branch_of(entry),
+                expect_fail=entry.expect_fail,
+                record=reached.record,
+                error=Failure.of(error) if error else None,
+                reference=reached.reference,
+            )
+            write_outcome(self.results, outcome, reached.locked)
+        return reached.image
 
     def show(self, *, as_json: bool) -> None:
         """An error decides the exit code before a failed check does."""
@@ -86,14 +111,12 @@ class MatrixBuild:
             begin_results(self.results, Plan(date=now(), cells=cells), map(lasting_name, entries))
         return entries
 
-    def _build(self, entry: Entry, reached: _Reached) -> None:
-        work, name = self.builder.work, entry.choice.cell.name
+    def _build(self, builder: Builder, entry: Entry, reached: _Reached) -> None:
+        work, name = builder.work, entry.choice.cell.name
         try:
-            folder, committed = entry_folder(
-                self.builder, self.axes, self.matrix_file, entry, fresh=self.fresh
-            )
+            folder, committed = entry_folder(builder, self.axes, self.matrix_file, entry, fresh=self.fresh)
             reached.locked = folder.read_locked()
-            built = self.builder.build(folder, entry.checks)
+            built = builder.build(folder, entry.checks)
         except BuildError as error:
             if not entry.expect_fail:
                 raise
@@ -106,11 +129,16 @@ class MatrixBuild:
             folder.write_record(built.record)
         image = ImageResult.of(built.record.cell, built.image, built.record.verdict)
         if not entry.expect_fail:
-            self.images.append(image)
-            reached.reference = self.builder.finish(folder, built)
+            reached.image = image
+            reached.reference = builder.finish(folder, built)
         elif image.failures:
             work.progress.note(f"{name} failed, as expected: {', '.join(image.failures)}")
         else:
             raise CheckError(
                 "It was expected to fail, and passed.", "Remove `expect: fail`, and the rule behind it."
             )
+
+
+def _runs_alone(entry: Entry) -> bool:
+    """A compile or a project takes every core. The user's own checks have time limits that assume as much."""
+    return entry.choice.cell.origin == "source" or bool(entry.project or entry.checks)

@@ -13,6 +13,12 @@ from matrixbuild.pipeline.orders import Order
 from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
 
+TEST_SECONDS = 3600
+
+
+def command_check(command: str | None) -> list[UserCheck]:
+    return [UserCheck(name="test", run=command, timeout=TEST_SECONDS)] if command else []
+
 
 @dataclass(frozen=True, kw_only=True)
 class Builder:

@@ -87,7 +87,8 @@ class _Lines(Progress):
     def note(self, text: str) -> None:
         if self._file:
             self.log(text)
-        print(redact(text), file=sys.stderr, flush=True)
+        # In one write, because several cells may speak at once.
+        print(f"{redact(text)}\n", end="", file=sys.stderr, flush=True)
 
     @contextmanager
     def task(self, title: str, total: int | None = None, unit: Unit = "steps") -> Iterator[Task]:
@@ -110,7 +111,8 @@ class _Bars(_Lines):
 
     @contextmanager
     def task(self, title: str, total: int | None = None, unit: Unit = "steps") -> Iterator[Task]:
-        bars = self._bars = self._bars or self._start()
+        with self._mutex:
+            bars = self._bars = self._bars or self._start()
         bar = bars.add_task(title, total=total, state="")
 
         def changed(meter: _Meter) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from functools import cache
 from pathlib import Path
 
 from matrixbuild.cli.failures import Failures
@@ -20,16 +21,14 @@ from matrixbuild.workspace import Workspace
 
 def test_results(results: Path, matrix_file: Path | None, *, as_json: bool) -> None:
     """Each outcome is rewritten where it lies."""
-    run, images = read_results([results]), []
+    run, images, load = read_results([results]), [], cache(load_matrix)
     with workspace() as work:
         failures = Failures(work.progress)
         for name, outcome in run.outcomes.items():
             if not (outcome.reference and outcome.cell.cuda and outcome.health == "green"):
                 continue
             with failures.of(name):
-                entries = (
-                    load_matrix(matrix_file, frozenset(outcome.cell.sources)).entries if matrix_file else ()
-                )
+                entries = load(matrix_file, frozenset(outcome.cell.sources)).entries if matrix_file else ()
                 checks = next((entry.checks for entry in entries if lasting_name(entry) == name), ())
                 record = _on_gpu(work, outcome.reference, checks)
                 images.append(ImageResult.of(record.cell, outcome.reference or "", record.verdict))

@@ -14,12 +14,11 @@ from typing import Any
 from matrixbuild.bisect import Trial
 from matrixbuild.bisect.search import Judgement
 from matrixbuild.build import KEPT_LINES
-from matrixbuild.cli.builder import Builder
+from matrixbuild.cli.builder import Builder, command_check
 from matrixbuild.cli.run import docker_run
 from matrixbuild.diagnose import diagnose
 from matrixbuild.errors import BuildError, CheckError, ConflictError, EngineError, UnsolvableError
 from matrixbuild.model.cell import Cell
-from matrixbuild.model.record import UserCheck
 from matrixbuild.model.request import Request
 from matrixbuild.pipeline.building import Built
 from matrixbuild.pipeline.locking import lock_order
@@ -31,7 +30,6 @@ from matrixbuild.store.folders import CellFolder
 
 CANNOT_JUDGE = 125
 """As for `git bisect run`."""
-PROJECT_SECONDS = 3600
 
 
 class _SkipError(Exception):
@@ -118,11 +116,11 @@ class Trials:
             cells.append(self._build(folder).record.cell)
             return folder
 
-        test = [UserCheck(name="test", run=shlex.join(self.arguments), timeout=PROJECT_SECONDS)]
+        test = command_check(shlex.join(self.arguments))
         try:
             folder = self.builder.lock_project(order, root, locate, update=False)
             self._note_new(folder.read_lock().cell)
-            built = self.builder.build(folder, test if self.arguments else ())
+            built = self.builder.build(folder, test)
         except (CheckError, UnsolvableError) as error:
             raise _SkipError(error.cause) from error
         except BuildError as error:

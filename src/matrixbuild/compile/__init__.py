@@ -25,7 +25,8 @@ MEMORY_PER_JOB = {False: 2.5 * GIB, True: 5 * GIB}
 DISK_NEEDED = {False: 4 * GIB, True: 15 * GIB}
 _NINJA = re.compile(r"\[(\d+)/(\d+)\] ")
 _MAKE = re.compile(r"\[ *(\d+)%\] ")
-_TRIAL = re.compile(r"/CMakeScratch/|/CMakeTmp/|/Modules/|/cmake/|^\S*(?:test|check)[^/\n]*\n", re.IGNORECASE)
+# CMake's trial programs, which are no part of the wheel.
+_TRIAL = re.compile(r"/CMakeFiles/|/Modules/|/cmake/|^/build/pytorch/build/[^/\n]*\n")
 _OUT_OF_MEMORY = re.compile(r"Killed signal terminated program|compiler error: Killed|^Killed$|out of memory")
 
 
@@ -126,7 +127,6 @@ def run_compile(work: Workspace, image: str, scratch: Path, jobs: int, command: 
 def _report_cache(work: Workspace, log: Path) -> None:
     """A cache that has stopped hitting goes unnoticed unless it is counted."""
     if log.exists():
-        # CMake's trial programs lie in folders with random names, and are no part of the wheel.
         runs = log.read_text(errors="replace").split("# ")
         events = Counter(line for run in runs if not _TRIAL.search(run) for line in run.splitlines())
         hits = events["direct_cache_hit"] + events["preprocessed_cache_hit"]

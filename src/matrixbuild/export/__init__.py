@@ -37,10 +37,12 @@ def export_wheel(work: Workspace, folder: CellFolder, target: Path) -> Path:
         wheel = compile_wheel(work, lock, files)
         name = wheel.name
     else:
-        item = next((item for item in lock.inputs.get("wheels-image", ()) if item.name == "torch"), None)
-        if not item:
+        groups = (group for group in lock.inputs if group.startswith("wheels-image"))
+        torches = [(group, item) for group in groups for item in lock.inputs[group] if item.name == "torch"]
+        if not torches:
             raise UsageError(f"{lock.cell.name} takes torch as a conda package, so it has no wheel.")
-        fetch(work, lock, ["wheels-image"])
+        ((group, item),) = torches
+        fetch(work, lock, [group])
         wheel, name = work.store.blob(item.sha256), item.filename
     with replacing(target / name) as draft:
         shutil.copyfile(wheel, draft)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -57,7 +58,24 @@ def _python_groups(work: Workspace, recipe: Recipe) -> Groups:
     for layer in recipe.layers:
         if layer.wheels:
             groups[f"wheels-{layer.name}"] = _wheels(work, recipe, layer, groups[f"conda-{layer.name}"])
-    return groups
+    return groups | _parts(recipe, groups)
+
+
+def _parts(recipe: Recipe, groups: Groups) -> Groups:
+    """The image's packages, by part. A wheel can only replace a conda package once the parts have merged."""
+    replaced = [canonicalize_name(item.name) for item in groups["conda-image"]]
+    globs = {
+        "wheels-image-final": ("pybind11*", *replaced),
+        **recipe.parts,
+        "conda-image": ("*",),
+        "wheels-image": ("*",),
+    }
+    parts: Groups = dict.fromkeys(globs, ())
+    for kind in ("conda", "wheels"):
+        for item in groups[f"{kind}-image"]:
+            fitting = (it for it in globs if any(fnmatchcase(item.name, glob) for glob in globs[it]))
+            parts[next(group for group in fitting if group.startswith(kind))] += (item,)
+    return parts
 
 
 def _wheels(work: Workspace, recipe: Recipe, layer: Layer, installed: tuple[Input, ...]) -> tuple[Input, ...]:

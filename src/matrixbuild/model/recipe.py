@@ -55,6 +55,8 @@ class Recipe:
     archives: tuple[Archive, ...]
     layers: tuple[Layer, ...]
     """The groups of inputs are `apt-<layer>`, `conda-<layer>` and `wheels-<layer>`."""
+    parts: dict[str, tuple[str, ...]]
+    """Further groups, each with globs for the packages that it takes from `conda-image` or `wheels-image`."""
     installer: str
     """The conda package that installs the others. It is a static program."""
     caps: tuple[str, ...]

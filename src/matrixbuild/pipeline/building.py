@@ -44,13 +44,13 @@ def build_locked(
             work.progress.note(f"{image} is up to date.")
             if not checks:
                 return Built(image=image, record=record)
+            work.engine.client.images.get(image).tag(draft)
         elif registry and lock.cell.origin == "source" and not lock.cell.project:
             from matrixbuild.pipeline.reusing import reuse
 
-            record = reuse(work, lock, files, registry)
+            record = reuse(work, lock, files, registry, draft.rpartition(":")[0])
         try:
             if record:
-                work.engine.client.images.get(image).tag(draft)
                 verdict = verify(work.engine, draft, lock.cell, work.progress, checks)
                 record = record.rechecked(verdict)
             else:
@@ -102,7 +102,7 @@ def _build_and_check(
                 with _timed(seconds, "compile"):
                     wheel = compile_wheel(work, lock, files)
             with _timed(seconds, "build"):
-                build(work, lock, files, tag, wheel=wheel, given=given)
+                build(work, lock, files, tag, wheel=wheel, given=given, buildkit=buildkit)
     except StepError as error:
         raise explained(error, lock) from error
     with _timed(seconds, "verify"):

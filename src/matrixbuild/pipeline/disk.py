@@ -17,7 +17,7 @@ from matrixbuild.workspace import Workspace
 GB = 10**9
 
 
-def _free(work: Workspace) -> int | None:
+def free_space(work: Workspace) -> int | None:
     """On the disks of the store and the engine together. Unknown if the engine's is out of sight."""
     folders = [work.store.folder(), Path(work.engine.info["DockerRootDir"])]
     try:
@@ -33,7 +33,7 @@ def _held(work: Workspace, lock: Lock) -> int:
 
 
 def require_room(work: Workspace, lock: Lock, record: Record | None) -> None:
-    if not (record and record.peak_disk) or (free := _free(work)) is None:
+    if not (record and record.peak_disk) or (free := free_space(work)) is None:
         return
     needed = record.peak_disk - _held(work, lock)
     if needed > free:
@@ -49,7 +49,7 @@ class DiskWatch:
 
     def __init__(self, work: Workspace, lock: Lock) -> None:
         self._work, self._held = work, _held(work, lock)
-        self._start = self._least = _free(work)
+        self._start = self._least = free_space(work) if work.alone else None
         self._stop = threading.Event()
 
     def peak(self, image_size: int) -> int | UnsetType:
@@ -60,7 +60,7 @@ class DiskWatch:
 
     def _watch(self) -> None:
         while self._least is not None and not self._stop.wait(0.5):
-            self._least = min(self._least, _free(self._work) or self._least)
+            self._least = min(self._least, free_space(self._work) or self._least)
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._watch, daemon=True).start()

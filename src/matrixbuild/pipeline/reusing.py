@@ -8,20 +8,24 @@ from matrixbuild.compile import wheel_key
 from matrixbuild.errors import RegistryError
 from matrixbuild.model.lock import Lock
 from matrixbuild.model.record import Record
-from matrixbuild.publish import download_wheel, find_lock, restore
+from matrixbuild.publish import download_wheel, find_lock
+from matrixbuild.publish.download import pull_as
 from matrixbuild.publish.transport import MissingError
 from matrixbuild.workspace import Workspace
 
 
-def reuse(work: Workspace, lock: Lock, files: Mapping[str, bytes], registry: str) -> Record | None:
-    """The record of the image, if that was pulled. A wheel goes into the store, where the build finds it."""
+def reuse(
+    work: Workspace, lock: Lock, files: Mapping[str, bytes], registry: str, local: str
+) -> Record | None:
+    """The image's record, if it was pulled as `local:<cell>`. A wheel goes into the store, for the build."""
     key = wheel_key(lock, files)
     if work.settings.offline or work.store.find_derived(key):
         return None
     try:
         if found := find_lock(registry, lock):
             work.progress.note(f"Taking {found.reference}, which was built from this lock.")
-            return restore(work.engine, work.store, work.settings, found, work.progress).record
+            pull_as(work.engine, found, local, work.progress)
+            return found.record
         work.store.derive(key, lambda scratch: download_wheel(registry, key, scratch, work.progress))
         work.progress.note(f"Taking the wheel that {registry} holds for these compile inputs.")
     except MissingError:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from matrixbuild.engine import Engine
 from matrixbuild.errors import RegistryError
+from matrixbuild.model.lock import Lock
 from matrixbuild.model.record import Record
 from matrixbuild.model.request import Request
 from matrixbuild.progress import Progress
@@ -43,9 +44,19 @@ def pull(
 
 
 def restore(engine: Engine, store: Store, settings: Settings, found: Prebuilt, progress: Progress) -> Pulled:
-    """Everything small is read and checked first, so a bad image costs no download and leaves nothing.
+    """The caller holds the store's mutex for the cell."""
+    record = found.record
+    lock, files = pull_as(engine, found, settings.repository, progress)
+    folder = cell_folder(store, record.cell.name)
+    folder.write(files, lock)
+    folder.write_record(record)
+    return Pulled(image=f"{settings.repository}:{record.cell.name}", reference=found.reference, record=record)
 
-    The caller holds the store's mutex for the cell.
+
+def pull_as(engine: Engine, found: Prebuilt, local: str, progress: Progress) -> tuple[Lock, dict[str, bytes]]:
+    """Leaves the image as `local:<cell>`, and returns its lock and files.
+
+    Everything small is read and checked first, so a bad image costs no download and leaves nothing.
     """
     record = found.record
     with connect(found.registry) as repository:
@@ -56,8 +67,5 @@ def restore(engine: Engine, store: Store, settings: Settings, found: Prebuilt, p
                 f"{found.reference} is not the image that its record describes.",
                 "Tell its publisher, and use `matrixbuild build`.",
             )
-        pull_image(engine, repository, found.digest, record, settings.repository, progress)
-    folder = cell_folder(store, record.cell.name)
-    folder.write(files, lock)
-    folder.write_record(record)
-    return Pulled(image=f"{settings.repository}:{record.cell.name}", reference=found.reference, record=record)
+        pull_image(engine, repository, found.digest, record, local, progress)
+    return lock, files

@@ -56,8 +56,8 @@ def make_sbom(lock: Lock, record: Record) -> bytes:
 
 
 def _relation(groups: list[str], cell: Cell) -> str:
-    """The lock also holds what only the build needs. A group's name ends in the stage that installs it."""
-    stages = {group.rpartition("-")[2] for group in groups}
+    """The lock also holds what only the build needs. A group is named `<kind>-<stage>[-<part>]`."""
+    stages = {group.split("-")[:2][-1] for group in groups}
     return "CONTAINED_BY" if stages & SHIPPED_STAGES[cell.flavor] else "BUILD_DEPENDENCY_OF"
 
 

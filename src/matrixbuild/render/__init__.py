@@ -27,7 +27,11 @@ def render(cell: Cell, patches: Sequence[bytes] = ()) -> Recipe:
     used = _ingredients(cell)
     layers = {name: _layer(cell, name, after, used) for name, after in _layer_order(cell).items()}
     env = {name: {k: v for i in used if name in i.into for k, v in i.env.items()} for name in layers}
-    dockerfile = templates().get_template("Dockerfile.j2").render(cell=cell, layers=layers, env=env)
+    parts = {group: globs for entry in used for group, globs in entry.parts.items()}
+    stages = _part_stages(cell, layers["image"], parts)
+    dockerfile = (
+        templates().get_template("Dockerfile.j2").render(cell=cell, layers=layers, env=env, parts=stages)
+    )
     system = systems()[cell.os]
     return Recipe(
         cell=cell,
@@ -36,6 +40,7 @@ def render(cell: Cell, patches: Sequence[bytes] = ()) -> Recipe:
         glibc=system.glibc,
         archives=tuple(archive for entry in used for archive in entry.archives),
         layers=tuple(layers.values()),
+        parts=parts,
         installer=INSTALLER,
         caps=_joined(entry.caps for entry in used),
         undated=_joined(entry.undated for entry in used),
@@ -114,6 +119,15 @@ def _layer(cell: Cell, name: LayerName, after: LayerName | None, used: list[Ingr
         wheels=_joined(entry.wheels for entry in mine),
         pytorch_wheels=_joined(entry.pytorch_wheels for entry in mine),
     )
+
+
+def _part_stages(cell: Cell, image: Layer, parts: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """Each part's group and what it holds. Those that most cells share come first."""
+    stages: dict[str, tuple[str, ...]] = {}
+    for kind, wanted in (("conda", image.conda), ("wheels", image.pytorch_wheels + image.wheels)):
+        stages |= {group: globs for group, globs in parts.items() if group.startswith(kind)}
+        stages[f"{kind}-image"] = (f"The rest of: {wanted[0]}", *wanted[1:])
+    return stages | ({"torch": ("The compiled wheel",)} if cell.origin == "source" else {})
 
 
 def _joined(lists: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

@@ -32,6 +32,8 @@ class Ingredient:
     conda: tuple[str, ...] = ()
     wheels: tuple[str, ...] = ()
     pytorch_wheels: tuple[str, ...] = ()
+    parts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Groups of inputs, each with globs for the names of the packages that move into it."""
     env: dict[str, str] = field(default_factory=dict)
     archives: tuple[Archive, ...] = ()
     caps: tuple[str, ...] = ()

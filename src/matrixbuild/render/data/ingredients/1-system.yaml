@@ -12,7 +12,7 @@
     - {source: debian-security, suite: "{codename}-security", components: [main]}
 
 - into: [tools]
-  conda: [uv 0.12.*, ccache 4.*]
+  conda: [uv 0.12.*, ccache 4.*, lbzip2 2.5.*]
 - into: [system]
   apt: [ca-certificates, libgomp1]
 - into: [compiler]

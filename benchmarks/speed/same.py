@@ -1,0 +1,93 @@
+"""Whether the unity build's wheel is the plain one in all but speed. Both run in the cell's own image."""
+
+import subprocess
+import sys
+import tarfile
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+
+from cells import matrixbuild
+from compiles import Compiles
+from compiling import SCRIPTS
+from rows import Row
+from uv import find_uv_bin
+
+from matrixbuild.engine import mount
+
+SIDES = ("plain", "unity")
+TEST_NEEDS = ("expecttest", "hypothesis", "psutil", "pytest", "pyyaml")
+TRAINING_ROUNDS = 7
+# Weak symbols are copies of inline functions, which a compiler may leave out.
+STRONG = "find . -name '*.so' | xargs nm -AD --defined-only | sed 's/:[0-9a-f]*//' | grep -v ' [WVwvu] '"
+
+
+def same(compiles: Compiles) -> Iterator[Row]:
+    work, cell, folder = compiles.work, compiles.cell(), compiles.scratch / "same"
+    lock = cell.read_lock()
+    wheels = [next(kept.glob("*.whl")) for kept in (compiles.upstream(), compiles.ours())]
+    matrixbuild("build", "--lock", cell.path)
+    for side, wheel in zip(SIDES, wheels, strict=True):
+        zipfile.ZipFile(wheel).extractall(folder / side)
+        for program in (folder / side).glob("torch/bin/*"):
+            program.chmod(0o755)
+    (source,) = (item for item in lock.inputs["source"] if ".orig." in item.filename)
+    with tarfile.open(work.store.blob(source.sha256)) as tar:
+        tar.extractall(
+            folder / "source", (it for it in tar if it.name.split("/")[1:2] == ["test"]), filter="data"
+        )
+    install = [find_uv_bin(), "pip", "install", "--system-certs", f"--python={sys.executable}", "--no-build"]
+    subprocess.run(
+        [*install, f"--python-version={lock.cell.python}", f"--target={folder}/needs", *TEST_NEEDS],
+        check=True,
+    )
+
+    def both(command: str) -> list[list[str]]:
+        outputs = []
+        for side in SIDES:
+            status, output = work.engine.run(
+                f"{work.settings.repository}:{lock.cell.name}",
+                ["bash", "-eo", "pipefail", "-c", command],
+                mounts=[mount(folder / side, "/wheel"), mount(folder, "/same"), mount(SCRIPTS, "/scripts")],
+                environment={
+                    "PYTHONPATH": "/wheel:/same/needs",
+                    "OMP_NUM_THREADS": "1",
+                    "PYTHONHASHSEED": "0",
+                },
+                working_dir="/wheel",
+            )
+            if status:
+                sys.exit(output[-5000:])
+            outputs.append(output.splitlines())
+        return outputs
+
+    yield _equal("Strong symbols", both(STRONG))
+    yield _equal(
+        "Operators, with their kernels and overloads in order", both("python /scripts/registrations.py")
+    )
+    tests = both(
+        "cp -r /same/source/*/test /tmp; cd /tmp/test\n"
+        "python /scripts/outcomes.py /tmp/outcomes >/tmp/log 2>&1 || { tail -n 40 /tmp/log; false; }\n"
+        "cat /tmp/outcomes"
+    )
+    counts = Counter(line.split()[-1] for line in tests[0])
+    yield _equal(f"Test outcomes ({', '.join(f'{n:,} {kind}' for kind, n in counts.most_common())})", tests)
+    rounds = [both("python /scripts/training.py") for _ in range(TRAINING_ROUNDS)]
+    (plain, plain_loss), (unity, unity_loss) = (
+        min(tuple(map(float, output[-1].split())) for output in side) for side in zip(*rounds, strict=True)
+    )
+    yield Row(
+        work="A training step",
+        result=f"{1000 * unity:.2f} against {1000 * plain:.2f} ms; losses {unity_loss} and {plain_loss}",
+        target="Within 3%",
+        met=unity <= 1.03 * plain,
+    )
+
+
+def _equal(work: str, outputs: list[list[str]]) -> Row:
+    plain, unity = map(set, outputs)
+    for side, lines in zip(SIDES, (plain - unity, unity - plain), strict=True):
+        for line in sorted(lines)[:40]:
+            print(f"Only {side}: {line[:600]}", file=sys.stderr)
+    result = f"{len(plain & unity):,} of {len(plain | unity):,} equal"
+    return Row(work=work, result=result, target="All", met=plain == unity)

@@ -1,0 +1,73 @@
+"""Several cells at once. Unpacking and writing layers leave most cores idle, which a second cell can use."""
+
+from __future__ import annotations
+
+import dataclasses
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from matrixbuild.model.cell import Cell
+from matrixbuild.pipeline.disk import GB, free_space
+from matrixbuild.progress import Progress, Task, Unit
+from matrixbuild.workspace import Workspace
+
+T = TypeVar("T")
+MOST_CELLS = 4
+MEMORY_PER_CELL = 3 * GB
+DISK_PER_CELL = {False: 10 * GB, True: 50 * GB}
+"""By whether it has CUDA."""
+
+
+def cells_at_once(work: Workspace, cells: Sequence[Cell]) -> int:
+    info, largest = work.engine.info, max(DISK_PER_CELL[bool(cell.cuda)] for cell in cells)
+    limits = (2 * info["NCPU"], info["MemTotal"] // MEMORY_PER_CELL, (free_space(work) or 0) // largest)
+    return max(1, min(MOST_CELLS, len(cells), *map(int, limits)))
+
+
+@dataclass(frozen=True)
+class _Labelled(Progress):
+    """Says whose each line is, and ends the work that reports to it once `stopping` is set."""
+
+    shared: Progress
+    label: str
+    stopping: threading.Event
+
+    def _line(self, text: str) -> str:
+        if self.stopping.is_set():
+            raise CancelledError
+        return f"[{self.label}] {text}"
+
+    def note(self, text: str) -> None:
+        self.shared.note(self._line(text))
+
+    def log(self, line: str) -> None:
+        self.shared.log(self._line(line))
+
+    @contextmanager
+    def task(self, title: str, total: int | None = None, unit: Unit = "steps") -> Iterator[Task]:
+        with self.shared.task(self._line(title), total, unit) as task:
+            yield task
+
+
+def together(work: Workspace, jobs: dict[str, Callable[[Workspace], T]], count: int) -> list[T]:
+    """Each job's result, in order. Jobs are keyed by the label of their lines."""
+    if count == 1:
+        return [job(work) for job in jobs.values()]
+    stopping = threading.Event()
+    pool = ThreadPoolExecutor(count)
+    try:
+        futures = [
+            pool.submit(
+                job,
+                dataclasses.replace(work, progress=_Labelled(work.progress, label, stopping), alone=False),
+            )
+            for label, job in jobs.items()
+        ]
+        return [future.result() for future in futures]
+    finally:
+        stopping.set()
+        pool.shutdown(cancel_futures=True)
