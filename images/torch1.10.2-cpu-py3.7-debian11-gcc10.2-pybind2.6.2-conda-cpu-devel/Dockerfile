@@ -36,6 +36,14 @@ RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
     --mount=from=tools,source=/opt/tools,target=/opt/tools \
     bash /mnt/packages/conda.sh /opt/python --part
 
+FROM base AS conda-image-common
+# icu, ld_impl*, libabseil, libgfortran*, libhwloc, libiconv, libprotobuf, libsqlite, libstdcxx*,
+# libxml2*, llvm-openmp, ncurses, openssl, sleef, tk
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/conda-image-common,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    bash /mnt/packages/conda.sh /opt/python --part
+
 FROM base AS conda-image
 # The rest of: python 3.7.*, pytorch ==1.10.2 cpu*, numpy, setuptools
 RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
@@ -49,7 +57,7 @@ RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
     --mount=source=inputs/wheels-image-tools,target=/mnt/inputs \
     --mount=from=tools,source=/opt/tools,target=/opt/tools \
     --mount=from=conda-image,source=/out/opt/python,target=/opt/python \
-    bash /mnt/packages/wheels.sh --part
+    bash /mnt/packages/wheels.sh --part --any-python
 
 FROM base AS wheels-image
 # The rest of: pip, setuptools, wheel, numpy, pybind11==2.6.2, cmake, ninja
@@ -61,6 +69,7 @@ RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
 
 FROM compiler AS image
 COPY --link --from=conda-image-blas /out/ /
+COPY --link --from=conda-image-common /out/ /
 COPY --link --from=conda-image /out/ /
 COPY --link --from=wheels-image-tools /out/ /
 COPY --link --from=wheels-image /out/ /

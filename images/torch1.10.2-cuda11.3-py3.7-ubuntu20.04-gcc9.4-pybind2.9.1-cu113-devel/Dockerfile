@@ -9,7 +9,7 @@ ENV PATH=/opt/python/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin
 # Installers. Later steps mount them, so they stay out of the image.
 FROM base AS tools
 ADD inputs/installer/*/*.tar.bz2 /opt/tools/installer/
-# uv 0.12.*, ccache 4.*
+# uv 0.12.*, ccache 4.*, lbzip2 2.5.*
 RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
     --mount=source=inputs/conda-tools,target=/mnt/inputs \
     bash /mnt/packages/conda.sh /opt/tools/env
@@ -36,15 +36,56 @@ RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
     --mount=source=inputs/apt-cuda,target=/mnt/inputs \
     bash /mnt/packages/apt.sh --host-driver
 
-FROM cuda AS image
-# python 3.7.*
+# The parts of /opt/python. Each is installed by itself into /out, so that they are built at once,
+# and are the same layer in every cell that has those packages.
+FROM base AS conda-image-common
+# icu, ld_impl*, libabseil, libgfortran*, libhwloc, libiconv, libprotobuf, libsqlite, libstdcxx*,
+# libxml2*, llvm-openmp, ncurses, openssl, sleef, tk
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/conda-image-common,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    bash /mnt/packages/conda.sh /opt/python --part
+
+FROM base AS conda-image
+# The rest of: python 3.7.*
 RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
     --mount=source=inputs/conda-image,target=/mnt/inputs \
     --mount=from=tools,source=/opt/tools,target=/opt/tools \
-    bash /mnt/packages/conda.sh /opt/python
-# torch==1.10.2, pip, setuptools, wheel, numpy, pybind11==2.9.1, cmake, ninja
+    bash /mnt/packages/conda.sh /opt/python --part
+
+FROM base AS wheels-image-torch
+# torch, torchvision, torchaudio, triton
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/wheels-image-torch,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    --mount=from=conda-image,source=/out/opt/python,target=/opt/python \
+    bash /mnt/packages/wheels.sh --part
+
+FROM base AS wheels-image-tools
+# cmake, ninja
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/wheels-image-tools,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    --mount=from=conda-image,source=/out/opt/python,target=/opt/python \
+    bash /mnt/packages/wheels.sh --part --any-python
+
+FROM base AS wheels-image
+# The rest of: torch==1.10.2, pip, setuptools, wheel, numpy, pybind11==2.9.1, cmake, ninja
 RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
     --mount=source=inputs/wheels-image,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    --mount=from=conda-image,source=/out/opt/python,target=/opt/python \
+    bash /mnt/packages/wheels.sh --part
+
+FROM cuda AS image
+COPY --link --from=conda-image-common /out/ /
+COPY --link --from=conda-image /out/ /
+COPY --link --from=wheels-image-torch /out/ /
+COPY --link --from=wheels-image-tools /out/ /
+COPY --link --from=wheels-image /out/ /
+# pybind11, which cells differ in most often, and any wheel that replaces a conda package.
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/wheels-image-final,target=/mnt/inputs \
     --mount=from=tools,source=/opt/tools,target=/opt/tools \
     bash /mnt/packages/wheels.sh
 RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \

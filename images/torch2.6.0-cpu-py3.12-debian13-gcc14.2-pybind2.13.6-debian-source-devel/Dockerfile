@@ -9,7 +9,7 @@ ENV PATH=/opt/python/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin
 # Installers. Later steps mount them, so they stay out of the image.
 FROM base AS tools
 ADD inputs/installer/*/*.tar.bz2 /opt/tools/installer/
-# uv 0.12.*, ccache 4.*
+# uv 0.12.*, ccache 4.*, lbzip2 2.5.*
 RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
     --mount=source=inputs/conda-tools,target=/mnt/inputs \
     bash /mnt/packages/conda.sh /opt/tools/env
@@ -82,25 +82,62 @@ ENV SOURCE_DATE_EPOCH=946684800 \
     USE_XPU=0
 CMD ["bash", "/opt/compile/compile.sh"]
 
+# The parts of /opt/python. Each is installed by itself into /out, so that they are built at once,
+# and are the same layer in every cell that has those packages.
+FROM base AS conda-image-common
+# icu, ld_impl*, libabseil, libgfortran*, libhwloc, libiconv, libprotobuf, libsqlite, libstdcxx*,
+# libxml2*, llvm-openmp, ncurses, openssl, sleef, tk
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/conda-image-common,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    bash /mnt/packages/conda.sh /opt/python --part
+
+FROM base AS conda-image
+# The rest of: python 3.12.*
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/conda-image,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    bash /mnt/packages/conda.sh /opt/python --part
+
+FROM base AS wheels-image-tools
+# cmake, ninja
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/wheels-image-tools,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    --mount=from=conda-image,source=/out/opt/python,target=/opt/python \
+    bash /mnt/packages/wheels.sh --part --any-python
+
+FROM base AS wheels-image
+# The rest of: pip, setuptools, wheel, numpy, pybind11==2.13.6, cmake, ninja, typing-extensions,
+# filelock, fsspec, jinja2, networkx, sympy
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/wheels-image,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    --mount=from=conda-image,source=/out/opt/python,target=/opt/python \
+    bash /mnt/packages/wheels.sh --part
+
+FROM base AS torch
+# The compiled wheel
+RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
+    --mount=source=inputs/torch,target=/mnt/inputs \
+    --mount=from=tools,source=/opt/tools,target=/opt/tools \
+    --mount=from=conda-image,source=/out/opt/python,target=/opt/python \
+    bash /mnt/packages/wheels.sh --part
+
 FROM compiler AS image
 # libopenblas0-pthread, libcpuinfo0, libpthreadpool0, libsleef3, libfmt-dev, libprotobuf-dev,
 # libsleef-dev, libcpp-httplib0.18, libfmt10, libonnx1t64, libprotobuf32t64
 RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
     --mount=source=inputs/apt-image,target=/mnt/inputs \
     bash /mnt/packages/apt.sh
-# python 3.12.*
+COPY --link --from=conda-image-common /out/ /
+COPY --link --from=conda-image /out/ /
+COPY --link --from=wheels-image-tools /out/ /
+COPY --link --from=wheels-image /out/ /
+COPY --link --from=torch /out/ /
+# pybind11, which cells differ in most often, and any wheel that replaces a conda package.
 RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
-    --mount=source=inputs/conda-image,target=/mnt/inputs \
-    --mount=from=tools,source=/opt/tools,target=/opt/tools \
-    bash /mnt/packages/conda.sh /opt/python
-# pip, setuptools, wheel, numpy, pybind11==2.13.6, cmake, ninja, typing-extensions, filelock, fsspec,
-# jinja2, networkx, sympy
-RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
-    --mount=source=inputs/wheels-image,target=/mnt/inputs \
-    --mount=from=tools,source=/opt/tools,target=/opt/tools \
-    bash /mnt/packages/wheels.sh
-RUN --network=none --mount=source=scripts/packages,target=/mnt/packages \
-    --mount=source=inputs/torch,target=/mnt/inputs \
+    --mount=source=inputs/wheels-image-final,target=/mnt/inputs \
     --mount=from=tools,source=/opt/tools,target=/opt/tools \
     bash /mnt/packages/wheels.sh
 # Writes /opt/matrixbuild: stable paths to torch and pybind11, and the installed torch's C++ ABI.

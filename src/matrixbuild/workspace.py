@@ -31,6 +31,10 @@ class Workspace:
     def engine(self) -> Engine:
         return Engine.connect()
 
+    def close(self) -> None:
+        if "engine" in vars(self):
+            self.engine.client.close()
+
     def require_time(self, what: str) -> None:
         if time.monotonic() >= self.deadline:
             raise EngineError(

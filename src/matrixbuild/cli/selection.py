@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,7 +33,8 @@ def workspace(*, offline: bool = False, minutes: float | None = None) -> Iterato
     store = Store(settings.home)
     with store.in_use(), live_progress(store) as progress:
         deadline = math.inf if minutes is None else time.monotonic() + 60 * minutes
-        yield Workspace(settings=settings, progress=progress, deadline=deadline)
+        with closing(Workspace(settings=settings, progress=progress, deadline=deadline)) as work:
+            yield work
 
 
 @contextmanager

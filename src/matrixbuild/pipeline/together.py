@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -53,20 +53,20 @@ class _Labelled(Progress):
             yield task
 
 
-def together(work: Workspace, jobs: dict[str, Callable[[Workspace], T]], count: int) -> list[T]:
+def together(work: Workspace, jobs: Mapping[str, Callable[[Workspace], T]], count: int) -> list[T]:
     """Each job's result, in order. Jobs are keyed by the label of their lines."""
     if count == 1:
         return [job(work) for job in jobs.values()]
     stopping = threading.Event()
+
+    def run(label: str) -> T:
+        progress = _Labelled(work.progress, label, stopping)
+        with closing(dataclasses.replace(work, progress=progress, alone=False)) as own:
+            return jobs[label](own)
+
     pool = ThreadPoolExecutor(count)
     try:
-        futures = [
-            pool.submit(
-                job,
-                dataclasses.replace(work, progress=_Labelled(work.progress, label, stopping), alone=False),
-            )
-            for label, job in jobs.items()
-        ]
+        futures = [pool.submit(run, label) for label in jobs]
         return [future.result() for future in futures]
     finally:
         stopping.set()

@@ -10,8 +10,8 @@ lbzip2=/opt/tools/env/bin/lbzip2
 # Unpack a .tar.bz2 where micromamba looks for its own work. lbzip2 takes 60% of the time on one core.
 # With a thread for every core it takes twice the CPU, which the other stages need.
 unpack() {
-    local folder=/tmp/conda/pkgs/file/${1%.tar.bz2}
-    local origin="\"url\": \"file://$1\", \"fn\": \"${1##*/}\", \"size\": $(stat -c %s "$1"),"
+    local folder=/tmp/conda/pkgs/file/${1%.tar.bz2} origin
+    origin="\"url\": \"file://$1\", \"fn\": \"${1##*/}\", \"size\": $(stat -c %s "$1"),"
     mkdir -p "$folder"
     $lbzip2 -n $((($(nproc) + 1) / 2)) -dc "$1" | tar -x --no-same-owner -C "$folder"
     sed "1s|{|{$origin|" "$folder/info/index.json" >"$folder/info/repodata_record.json"

@@ -64,7 +64,15 @@ def constraints():
                     yield "{}=={}".format(name, re.search(r"^Version: (\S+)", file.read(), re.M).group(1))
 
 
+def add_shared_packages():
+    """See --any-python in wheels.sh."""
+    shared = os.path.join(sys.prefix, "lib/python3/site-packages")
+    if os.path.isdir(shared):
+        write(os.path.join(SITE, "matrixbuild.pth"), [shared])
+
+
 def main():
+    add_shared_packages()
     link(os.path.dirname(torch.__file__), "torch")
     link_pybind11()
     write("torch-abi.h", abi_header())

@@ -2,11 +2,12 @@
 
 Gives the Python files named on standard input that date, and compiles them to the same bytes every time.
 
-A .pyc depends on which strings its compiler has met before. So every file is compiled in a fresh copy of
-this one process.
+A .pyc depends on which strings its compiler has met before. So each batch of files is compiled in a
+fresh copy of this one process, and the batches do not depend on the number of cores.
 """
 
 import contextlib
+import gc
 import importlib.util
 import marshal
 import os
@@ -15,6 +16,7 @@ import struct
 import sys
 import types
 
+BATCH = 40
 # Where a part is installed, which is not where it will run.
 STAGING = "/out"
 # A .pyc starts with this, its source's date and its source's size.
@@ -66,18 +68,26 @@ def finish(child):
         os._exit(1)
 
 
-def compile_files(paths):
+def compile_batch(paths):
     for path in paths:
-        finish(start(compile_file, path))
+        compile_file(path)
+
+
+def compile_batches(batches):
+    for batch in batches:
+        finish(start(compile_batch, batch))
 
 
 def main():
-    paths = [os.fsdecode(path) for path in sys.stdin.buffer.read().split(b"\0") if path]
+    # When a collection runs depends on the number of cores, and it would free strings.
+    gc.disable()
+    paths = [os.fsdecode(path) for path in sorted(sys.stdin.buffer.read().split(b"\0")) if path]
     paths = [path for path in paths if not came_compiled(path)]
     for path in paths:
         os.utime(path, (int(sys.argv[1]),) * 2)
+    batches = [paths[first : first + BATCH] for first in range(0, len(paths), BATCH)]
     count = len(os.sched_getaffinity(0))
-    for child in [start(compile_files, paths[first::count]) for first in range(count)]:
+    for child in [start(compile_batches, batches[first::count]) for first in range(count)]:
         finish(child)
 
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: wheels.sh [--part]
+# Usage: wheels.sh [--part [--any-python]]
 # Installs the wheels in /mnt/inputs into /opt/python, or as a part into /out/opt/python.
 . /mnt/packages/seal.sh
 shopt -s nullglob
@@ -17,6 +17,11 @@ if [ ${#wheels[@]} -gt 0 ]; then
         --no-installer-metadata --cache-dir /tmp/uv --link-mode hardlink --python /opt/python/bin/python \
         ${options[@]+"${options[@]}"} "${wheels[@]}"
     rm -f $prefix/.lock
-    compile_bytecode $prefix /opt/python
+    if [ "${2:-}" = --any-python ]; then
+        # With no version in its paths and no bytecode, the layer is the same for every Python.
+        mv $prefix/lib/python3.* $prefix/lib/python3
+    else
+        compile_bytecode $prefix /opt/python
+    fi
 fi
 seal

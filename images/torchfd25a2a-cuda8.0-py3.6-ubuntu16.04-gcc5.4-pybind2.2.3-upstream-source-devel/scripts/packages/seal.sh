@@ -21,11 +21,10 @@ seal() {
     touch --date="@$SOURCE_DATE_EPOCH" /etc /mnt /opt
 }
 
-# Compile the Python files that this step installed. A .pyc holds its source's date, so that is set first.
+# Compile the Python files that this step installed in one prefix, with the Python of another.
 compile_bytecode() {
-    find "$1/lib" -name '*.py' -type f -newerct "@$started" -not -path '*/test/*' -not -path '*/tests/*' \
-        -print0 >/tmp/sources
-    xargs -0 -r touch --date="@$SOURCE_DATE_EPOCH" </tmp/sources
+    local epoch=$SOURCE_DATE_EPOCH
     # With SOURCE_DATE_EPOCH set, every import would hash its source.
-    env -u SOURCE_DATE_EPOCH "$1/bin/python" -S -W ignore /mnt/packages/bytecode.py </tmp/sources
+    find "$1/lib" -name '*.py' -type f -newerct "@$started" -not -path '*/test/*' -not -path '*/tests/*' -print0 |
+        env -u SOURCE_DATE_EPOCH "$2/bin/python" -S -W ignore /mnt/packages/bytecode.py "$epoch"
 }

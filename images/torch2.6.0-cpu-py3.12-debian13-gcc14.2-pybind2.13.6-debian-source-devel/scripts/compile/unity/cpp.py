@@ -10,13 +10,17 @@ NOT_CODE = re.compile(
     re.DOTALL,
 )
 BRACKET = re.compile(r"(\b(?:namespace[\w\s:]*|extern\s*)\{|[{}()])")
-TYPE = re.compile(r"\b(?:struct|class|enum|union)\s+(?:class\s+|[A-Z0-9]+_[A-Z_]+\s+)*(\w+)[^;{(=<>:]*(?::[^;{(]*)?\{")
+TYPE = re.compile(
+    r"\b(?:struct|class|enum|union)\s+(?:class\s+|[A-Z0-9]+_[A-Z_]+\s+)*(\w+)[^;{(=<>:]*(?::[^;{(]*)?\{"
+)
 # Aliases and prototypes may be repeated. The rest holds names that are used, and not declared.
 NOT_NAMES = re.compile(
     r"\b(?:(?:using|namespace)\b[^;]*|\w+\s*\(\)\s*;|template\s*<[^<>]*>|operator\b[^(]*)|(?<=\))[^;{(]*|(?<==)[^;]*"
 )
 FUNCTION_OR_VARIABLE = re.compile(r"(?<![:\w])(\w+)\s*[(={\[;]")
-MACRO_OR_KEYWORD = re.compile(r"(?:TORCH|C10|AT|REGISTER|DEFINE|DECLARE|ALSO)_\w+|__\w+|decltype|bool|void|inline|struct")
+MACRO_OR_KEYWORD = re.compile(
+    r"(?:TORCH|C10|AT|REGISTER|DEFINE|DECLARE|ALSO)_\w+|__\w+|decltype|bool|void|inline|struct"
+)
 
 
 def switches(text):
@@ -48,7 +52,10 @@ def outline(text):
 
 
 def names(text):
-    """The types, functions and variables that the file declares outside any class or function."""
+    """The types, functions and variables that the file declares outside any class or function.
+
+    A prototype's return type may be among them. A name too many only keeps two files apart.
+    """
     code = outline(text)
     rest = NOT_NAMES.sub(";", TYPE.sub(";", code))
     found = TYPE.findall(code) + FUNCTION_OR_VARIABLE.findall(rest)

@@ -20,7 +20,9 @@ MOST_BYTES = 400000
 WRAPPER = re.compile(r'\s*#include "(/[^"]+)"\s*')
 # What these define at start-up must exist before the files that are linked after them use it, and the
 # order of an operator's overloads decides which one is called.
-DEFINES_OPERATORS = re.compile(r"^\s*TORCH_LIBRARY(_FRAGMENT)?\(|\bRegisterOperators\b|(torch::|selective_)class_<", re.MULTILINE)
+DEFINES_OPERATORS = re.compile(
+    r"^\s*TORCH_LIBRARY(_FRAGMENT)?\(|\bRegisterOperators\b|(torch::|selective_)class_<", re.MULTILINE
+)
 
 
 def read(path):
@@ -114,7 +116,9 @@ def groups(rows, clashes):
 def included(source):
     """A member's lines in its group. Its macros end with it."""
     macros = cpp.macros(read(unwrapped(source)))
-    before, after = ("".join('#pragma {}_macro("{}")\n'.format(verb, name) for name in macros) for verb in ("push", "pop"))
+    before, after = (
+        "".join('#pragma {}_macro("{}")\n'.format(verb, name) for name in macros) for verb in ("push", "pop")
+    )
     return '{}#include "{}" // {}\n{}'.format(before, unwrapped(source), source, after)
 
 
