@@ -1,6 +1,7 @@
 """The compile of Debian's tree: cold, for a nearby commit, for another Python, and for another flavor."""
 
 import random
+import re
 import shlex
 import time
 from collections.abc import Iterator
@@ -63,14 +64,10 @@ class Compiles:
     def commit(self, seed: int = 0) -> Iterator[Row]:
         """The files are drawn from the whole tree. Those of a real commit lie together, and share groups."""
         cold = Timing.read(self.ours() / "timing.json")
-        names = (
-            name for name in self._baseline().units if name.endswith(".cpp") and "/generated/" not in name
-        )
-        sources = {
-            name.removeprefix("build/").partition(".cpp")[0] + ".cpp"
-            for name in names
-            if not name.startswith(("/", "build/")) or "/native/" in name
-        }
+        names = (name for unit in cold.units for name in unit.split())
+        # A CPU kernel is compiled through a file in build/ for each instruction set.
+        written = (re.sub(r"^build/(.*/native/.*\.cpp)\..*", r"\1", name) for name in names)
+        sources = {name for name in written if re.fullmatch(r"(?!.*generated)(aten|c10|torch)/.*\.cpp", name)}
         changed = shlex.join(random.Random(seed).sample(sorted(sources), CHANGED_FILES))
         # A new value each time, so that an earlier run has left nothing in the cache.
         line = f'static_assert({time.time_ns()} > 0, "");'

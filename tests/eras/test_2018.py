@@ -70,7 +70,8 @@ def test_the_lock_has_the_commit_and_the_tools_of_its_period(locked):
     }
     assert {name: tools[name] for name in wanted} == wanted
     compiled_with, run_with = (
-        [item for item in inputs[group] if item.name == "mkl"] for group in ("conda-toolchain", "conda-image")
+        [item for item in inputs[group] if item.name == "mkl"]
+        for group in ("conda-toolchain", "conda-image-blas")
     )
     assert compiled_with == run_with
 

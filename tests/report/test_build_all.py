@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from report.nights import FILES, NO_NUMPY, make_lock, make_record
 
-from matrixbuild.cli import builder, selection
+from matrixbuild.cli import build_all, builder, selection
 from matrixbuild.errors import BuildError, InputError, RegistryError
 from matrixbuild.pipeline.building import Built
 from matrixbuild.resolve import resolve
@@ -42,6 +42,7 @@ def world(run, monkeypatch):
 
     monkeypatch.setattr(selection, "lock_order", lock_order)
     monkeypatch.setattr(builder, "build_locked", build_locked)
+    monkeypatch.setattr(build_all, "cells_at_once", lambda *_: 2)
     return world
 
 
