@@ -122,7 +122,8 @@ def test_a_failed_check_exits_with_7_under_json_too(run, world):
     assert run("build", "--all", "--json", status=7)["failed"] == []
 
 
-def test_a_shard_that_is_stopped_leaves_no_result_of_an_earlier_run(run, world):
+def test_a_shard_that_is_stopped_leaves_no_result_of_an_earlier_run(run, world, monkeypatch):
+    monkeypatch.setattr(build_all, "cells_at_once", lambda *_: 1)
     run("build", "--all", "--results", "results")
     world.unbuildable["3.10"] = KeyboardInterrupt()
     run("build", "--all", "--results", "results", status=130)

@@ -71,6 +71,8 @@ class MatrixBuild:
         with self.failures.of(name):
             self._build(replace(self.builder, work=work), entry, reached)
         if self.results:
+            # After Ctrl-C this raises, so that a build which it killed is not recorded as broken.
+            work.progress.log(f"Writing the outcome of {name}")
             error = self.failures.errors.get(name, reached.expected_error)
             outcome = Outcome(
                 name=name,
