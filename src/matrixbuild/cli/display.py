@@ -85,7 +85,7 @@ class _Lines(Progress):
             self._file.write(redact(line) + "\n")
 
     def note(self, text: str) -> None:
-        if self._file:
+        if self._file and not self._file.closed:
             self.log(text)
         # In one write, because several cells may speak at once.
         print(f"{redact(text)}\n", end="", file=sys.stderr, flush=True)
