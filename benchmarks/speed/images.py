@@ -14,7 +14,6 @@ from cells import Entry, Run, locked, matrixbuild
 from rows import Row, ratio
 
 from matrixbuild.fetch import fetch
-from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
 
 GB = 10**9
@@ -76,28 +75,27 @@ def _side_by_side(work: Workspace, scratch: Path, entries: Sequence[Entry]) -> t
             given.hardlink_to(tarball)
 
     def build_ours() -> float:
-        matrix_file = scratch / "matrix/matrix.yaml"
-        runs.append(
-            matrixbuild("build", "--all", "--matrix", matrix_file, checks=False, MATRIXBUILD_HOME=store)
+        """The second run finds every layer in the cache, so nearly all of its time is the checks'."""
+        arguments = ("build", "--all", "--matrix", scratch / "matrix/matrix.yaml")
+        runs.extend(
+            matrixbuild(*arguments, checks=checks, MATRIXBUILD_HOME=store) for checks in (False, True)
         )
+        print(f"Our checks, which are not counted, took {runs[1].seconds:.0f} s.", file=sys.stderr)
         shutil.copytree(store / "logs", work.store.folder("logs"), dirs_exist_ok=True)
         return runs[0].seconds
 
-    ours = _cost(work, [_tag(work, folder, "-failed") for folder in folders], build_ours, store)
+    tags = [f"{work.settings.repository}:{folder.path.name}" for folder in folders]
+    ours = _cost(work, tags, build_ours, store)
     for folder in folders:
         by_hand.write_context(work, folder.read_lock(), scratch / "by-hand" / folder.path.name)
 
     def build_other() -> float:
         start = time.monotonic()
-        for folder in folders:
-            by_hand.build(scratch / "by-hand" / folder.path.name, _tag(work, folder))
+        for folder, tag in zip(folders, tags, strict=True):
+            by_hand.build(scratch / "by-hand" / folder.path.name, tag)
         return time.monotonic() - start
 
-    return ours, _cost(work, [_tag(work, folder) for folder in folders], build_other, store), runs[0]
-
-
-def _tag(work: Workspace, folder: CellFolder, kind: str = "") -> str:
-    return f"{work.settings.repository}{kind}:{folder.path.name}"
+    return ours, _cost(work, tags, build_other, store), runs[0]
 
 
 def _cost(work: Workspace, tags: Sequence[str], build: Callable[[], float], store: Path) -> Cost:
