@@ -77,9 +77,11 @@ def _side_by_side(work: Workspace, scratch: Path, entries: Sequence[Entry]) -> t
     def build_ours() -> float:
         """The second run finds every layer in the cache, so nearly all of its time is the checks'."""
         arguments = ("build", "--all", "--matrix", scratch / "matrix/matrix.yaml")
-        runs.extend(
-            matrixbuild(*arguments, checks=checks, MATRIXBUILD_HOME=store) for checks in (False, True)
-        )
+        for checks in (False, True):
+            # A record would ask for the disk of a cold build again.
+            for folder in folders:
+                folder.record_file.unlink(missing_ok=True)
+            runs.append(matrixbuild(*arguments, checks=checks, MATRIXBUILD_HOME=store))
         print(f"Our checks, which are not counted, took {runs[1].seconds:.0f} s.", file=sys.stderr)
         shutil.copytree(store / "logs", work.store.folder("logs"), dirs_exist_ok=True)
         return runs[0].seconds

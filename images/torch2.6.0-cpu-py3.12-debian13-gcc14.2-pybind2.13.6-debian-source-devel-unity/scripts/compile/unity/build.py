@@ -50,6 +50,8 @@ def settle(lines):
     if group and not KILLED.search(text):
         sources = dict(re.findall(r'#include "(.*)" // (.*)', read(os.path.join(FOLDER, group.group(1)))))
         moved = [os.path.relpath(sources[path]) for path in culprits(list(sources), lines)]
+        # Without the word, or the diagnosis of a later failure would take this for the cause.
+        print(next((line for line in lines if " error" in line), "").replace(" error:", ""), end="")
         print("".join("Clashes with its group: " + path + "\n" for path in moved), end="")
         regroup(moved)
     elif "undefined reference" in text and os.path.exists(FOLDER + "/wanted"):
