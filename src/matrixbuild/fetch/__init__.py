@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -38,8 +39,8 @@ def fetch(work: Workspace, lock: Lock, groups: Iterable[str]) -> Path:
     bundled = work.store.find_derived(bundled_base_key(lock))
     tarball = bundled or fetch_base(work, lock.base, lock.inputs.get("bootstrap", ()), lock.date)
     places: dict[Input, list[str]] = {}
-    for group in groups:
-        missing = _missing(work, [item for item in lock.inputs.get(group, ()) if item not in places])
+    for solved in _solved_together(lock, groups):
+        missing = _missing(work, [item for item in solved if item not in places])
         if lost := [item for item in missing if item.source == PROJECT_SOURCE]:
             raise InputError(
                 f"{lost[0].filename} came from a project, and is not in the store.",
@@ -59,6 +60,14 @@ def fetch(work: Workspace, lock: Lock, groups: Iterable[str]) -> Path:
         places |= {item: _places(work, item, lock.date, tarball) for item in others}
     _download(work, places)
     return tarball
+
+
+def _solved_together(lock: Lock, groups: Iterable[str]) -> Iterable[list[Input]]:
+    """The index is asked for one version of a project at a time. The image's parts come from one solution."""
+    solutions: dict[str, list[Input]] = defaultdict(list)
+    for group in groups:
+        solutions["wheels-image" if group.startswith("wheels-image") else group] += lock.inputs.get(group, ())
+    return solutions.values()
 
 
 def fetch_inputs(work: Workspace, items: Sequence[Input], target: pypi.Target) -> None:

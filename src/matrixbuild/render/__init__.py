@@ -29,9 +29,9 @@ def render(cell: Cell, patches: Sequence[bytes] = ()) -> Recipe:
     env = {name: {k: v for i in used if name in i.into for k, v in i.env.items()} for name in layers}
     parts = {group: globs for entry in used for group, globs in entry.parts.items()}
     stages = _part_stages(cell, layers["image"], parts)
-    dockerfile = (
-        templates().get_template("Dockerfile.j2").render(cell=cell, layers=layers, env=env, parts=stages)
-    )
+    any_python = _joined(entry.any_python for entry in used)
+    template = templates().get_template("Dockerfile.j2")
+    dockerfile = template.render(cell=cell, layers=layers, env=env, parts=stages, any_python=any_python)
     system = systems()[cell.os]
     return Recipe(
         cell=cell,

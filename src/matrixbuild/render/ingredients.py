@@ -34,6 +34,8 @@ class Ingredient:
     pytorch_wheels: tuple[str, ...] = ()
     parts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Groups of inputs, each with globs for the names of the packages that move into it."""
+    any_python: tuple[str, ...] = ()
+    """Parts whose wheels are programs that nothing imports, so that one layer serves every Python."""
     env: dict[str, str] = field(default_factory=dict)
     archives: tuple[Archive, ...] = ()
     caps: tuple[str, ...] = ()

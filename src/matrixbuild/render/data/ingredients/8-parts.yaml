@@ -31,3 +31,4 @@
   parts: {wheels-image-torch: [torch, torchvision, torchaudio, triton]}
 - when: {flavor: devel}
   parts: {wheels-image-tools: [cmake, ninja]}
+  any_python: [wheels-image-tools]
