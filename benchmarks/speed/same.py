@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from cells import matrixbuild
 from compiles import Compiles
@@ -17,6 +18,7 @@ from matrixbuild.engine import mount
 
 SIDES = ("plain", "unity")
 TEST_NEEDS = ("expecttest", "hypothesis", "psutil", "pytest", "pyyaml")
+LEAST_PASSED = 2000
 TRAINING_ROUNDS = 7
 # Weak symbols are copies of inline functions, which a compiler may leave out.
 STRONG = "find . -name '*.so' | xargs nm -AD --defined-only | sed 's/:[0-9a-f]*//' | grep -v ' [WVwvu] '"
@@ -42,24 +44,22 @@ def same(compiles: Compiles) -> Iterator[Row]:
         check=True,
     )
 
+    def run(side: str, command: str) -> list[str]:
+        status, output = work.engine.run(
+            f"{work.settings.repository}:{lock.cell.name}",
+            ["bash", "-eo", "pipefail", "-c", command],
+            mounts=[mount(folder / side, "/wheel"), mount(folder, "/same"), mount(SCRIPTS, "/scripts")],
+            environment={"PYTHONPATH": "/wheel:/same/needs", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"},
+            working_dir="/wheel",
+        )
+        if status:
+            sys.exit(output[-5000:])
+        return output.splitlines()
+
     def both(command: str) -> list[list[str]]:
-        outputs = []
-        for side in SIDES:
-            status, output = work.engine.run(
-                f"{work.settings.repository}:{lock.cell.name}",
-                ["bash", "-eo", "pipefail", "-c", command],
-                mounts=[mount(folder / side, "/wheel"), mount(folder, "/same"), mount(SCRIPTS, "/scripts")],
-                environment={
-                    "PYTHONPATH": "/wheel:/same/needs",
-                    "OMP_NUM_THREADS": "1",
-                    "PYTHONHASHSEED": "0",
-                },
-                working_dir="/wheel",
-            )
-            if status:
-                sys.exit(output[-5000:])
-            outputs.append(output.splitlines())
-        return outputs
+        """At once, so that a busy moment of the machine slows both."""
+        with ThreadPoolExecutor() as pool:
+            return list(pool.map(run, SIDES, [command] * 2))
 
     yield _equal("Strong symbols", both(STRONG))
     yield _equal(
@@ -71,7 +71,13 @@ def same(compiles: Compiles) -> Iterator[Row]:
         "cat /tmp/outcomes"
     )
     counts = Counter(line.split()[-1] for line in tests[0])
-    yield _equal(f"Test outcomes ({', '.join(f'{n:,} {kind}' for kind, n in counts.most_common())})", tests)
+    yield _equal("Test outcomes", tests)
+    yield Row(
+        work="Those outcomes",
+        result=", ".join(f"{count:,} {kind}" for kind, count in counts.most_common()),
+        target=f"{LEAST_PASSED:,} passed",
+        met=counts["passed"] >= LEAST_PASSED,
+    )
     rounds = [both("python /scripts/training.py") for _ in range(TRAINING_ROUNDS)]
     (plain, plain_loss), (unity, unity_loss) = (
         min(tuple(map(float, output[-1].split())) for output in side) for side in zip(*rounds, strict=True)

@@ -51,7 +51,10 @@ def main(path):
     for name in MODULES:
         # Each module changes settings of torch as it is imported.
         if not os.fork():
-            found = flattened(unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(name)))
+            module = importlib.import_module(name)
+            # That hook refuses to load a module that is not the running script.
+            vars(module).pop("load_tests", None)
+            found = flattened(unittest.defaultTestLoader.loadTestsFromModule(module))
             sample = sorted(found, key=lambda test: hashlib.sha256(test.id().encode()).digest())[:EACH]
             run(sorted(sample, key=lambda test: test.id()), path)
             os._exit(0)
