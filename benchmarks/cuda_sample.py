@@ -31,6 +31,8 @@ done >/out/listing.whl # run_compile hands back the one file with this ending.
 
 def main(folder: str, count: str = "20") -> int:
     lock, files = CellFolder(Path(folder)).read_locked()
+    # That step would compile the whole tree.
+    files = {name: content for name, content in files.items() if not name.endswith("-unity.sh")}
     wanted = {(arch.removesuffix("+PTX").replace(".", ""), "cubin") for arch in lock.cell.archs}
     wanted |= {(arch[:-4].replace(".", ""), "ptx") for arch in lock.cell.archs if arch.endswith("+PTX")}
     with workspace() as work, work.store.scratch() as scratch, toolchain(work, lock, files, scratch) as image:

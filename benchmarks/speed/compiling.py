@@ -54,7 +54,7 @@ def read_timing(out: Path, jobs: int) -> Timing:
     for line in (out / "objects.txt").read_text().splitlines():
         user, system, source = line.split(" ", 2)
         group = out / "unity" / Path(source).name
-        members = re.findall(r"// (.*)", group.read_text()) if group.is_file() else [source]
+        members = re.findall(r'#include "(.*)"', group.read_text()) if group.is_file() else [source]
         name = " ".join(member.removeprefix("/build/pytorch/") for member in members)
         units[name] = round(units.get(name, 0) + float(user) + float(system), 1)
     clocks = re.findall(r"(\d+)m([\d.]+)s", (out / "times").read_text())

@@ -1,7 +1,7 @@
 # Included at the end of PyTorch's CMakeLists.txt. It replaces each target's sources by those of groups.py.
 #
-# UNITY_BUILD would not do. It skips files that have flags of their own, as the CPU kernels have, and it moves
-# its groups to the front of the link line, where code for AVX must never be.
+# UNITY_BUILD would not do. It skips files that have flags of their own, as ATen's core has, and it moves
+# its groups to the front of the link line, so that they would start up before what they depend on.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS /build/unity/clashes.txt)
 foreach(target c10 torch_cpu torch_python functorch)
   if(NOT TARGET ${target})
@@ -36,7 +36,8 @@ foreach(target c10 torch_cpu torch_python functorch)
   include(/build/unity/${target}.cmake)
 
   # Neither changes an object. gcc collects its garbage from 1.6 GB on, and not from 0.25; ccache learns a
-  # file's headers from the compile itself, and does not preprocess it first.
+  # file's headers from the compile itself, and does not preprocess it first. So a file that stays alone
+  # shares its cache entry with the plain build.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=800000>)
-  set_property(TARGET ${target} APPEND PROPERTY CXX_COMPILER_LAUNCHER depend_mode=true)
+  set_property(TARGET ${target} APPEND PROPERTY CXX_COMPILER_LAUNCHER depend_mode=true ignore_options=--param=ggc-*)
 endforeach()

@@ -16,8 +16,6 @@ import cpp
 FOLDER = "/build/unity"
 MOST_FILES = 24
 MOST_BYTES = 400000
-# A CPU kernel is compiled through one of these for each instruction set.
-WRAPPER = re.compile(r'\s*#include "(/[^"]+)"\s*')
 # What these define at start-up must exist before the files that are linked after them use it, and the
 # order of an operator's overloads decides which one is called.
 DEFINES_OPERATORS = re.compile(
@@ -42,11 +40,6 @@ def read_rows(path):
     return [line.split("\t") for line in dict.fromkeys(read(path).splitlines())]
 
 
-def unwrapped(path):
-    wrapper = WRAPPER.fullmatch(read(path))
-    return os.path.normpath(wrapper.group(1)) if wrapper else path
-
-
 def digest(text):
     return hashlib.sha256(text.encode()).hexdigest()
 
@@ -56,9 +49,10 @@ def names(path):
     return cpp.names(read(path))
 
 
-def can_join(path):
-    is_small = os.path.exists(path) and os.path.getsize(path) <= MOST_BYTES // 2
-    return is_small and not DEFINES_OPERATORS.search(read(path))
+def can_join(path, flags):
+    """The CPU kernels stay alone. In a group gcc may inline, and so round, otherwise."""
+    is_small = path.endswith(".cpp") and os.path.exists(path) and os.path.getsize(path) <= MOST_BYTES // 2
+    return is_small and "-DCPU_CAPABILITY=" not in flags and not DEFINES_OPERATORS.search(read(path))
 
 
 def halves(paths, bit=0):
@@ -99,27 +93,25 @@ def groups(rows, clashes):
 
     A file that has clashed once joins the others that left its group. After twice it is alone.
     """
-    kinds = collections.defaultdict(dict)
-    for source, flags, special in rows:
-        if source.endswith(".cpp") and not special and os.path.exists(source):
-            path = unwrapped(source)
-            if can_join(path):
-                kinds[flags, cpp.switches(read(path))][path] = source
-    for (flags, _), sources in kinds.items():
-        for group in without_shared_names(list(sources)):
+    kinds = collections.defaultdict(list)
+    for path, flags, special in rows:
+        if not special and can_join(path, flags):
+            kinds[flags, cpp.switches(read(path))].append(path)
+    for (flags, _), paths in kinds.items():
+        for group in without_shared_names(paths):
             for lane in (0, 1):
-                members = [sources[path] for path in group if clashes[sources[path]] == lane]
+                members = [path for path in group if clashes[path] == lane]
                 if len(members) > 1:
                     yield flags, members
 
 
 def included(source):
     """A member's lines in its group. Its macros end with it."""
-    macros = cpp.macros(read(unwrapped(source)))
+    macros = cpp.macros(read(source))
     before, after = (
         "".join('#pragma {}_macro("{}")\n'.format(verb, name) for name in macros) for verb in ("push", "pop")
     )
-    return '{}#include "{}" // {}\n{}'.format(before, unwrapped(source), source, after)
+    return '{}#include "{}"\n{}'.format(before, source, after)
 
 
 def link_order(rows, joined):

@@ -47,6 +47,23 @@ def test_the_best_cell(ask, words, name):
     assert resolve(ask(words)).cell.name == name
 
 
+@pytest.mark.parametrize(
+    ("words", "unity", "ending"),
+    [
+        ("torch=2.6.0 from-source=yes", True, "devel"),
+        ("torch=2.6.0 from-source=yes unity=yes", True, "devel-unity"),
+        ("torch=2.6.0 from-source=yes unity=no", False, "devel-plain"),
+        ("torch=2.5.1 from-source=yes", False, "devel"),
+        ("torch=2.5.1 from-source=yes unity=no", False, "devel"),
+        ("torch=2.5.1 from-source=yes unity=yes", True, "devel-unity"),
+        ("torch=2.6.0 unity=yes", False, "devel"),
+    ],
+)
+def test_only_proved_eras_are_unity_builds_by_default(ask, words, unity, ending):
+    cell = resolve(ask(f"{words} cuda=none")).cell
+    assert (bool(cell.unity), cell.name.endswith(ending)) == (unity, True)
+
+
 def test_a_binary_and_nvcc_of_another_minor_are_named(ask):
     choice = resolve(ask("torch=1.10.2 cuda=11.3 mirrored"))
     cell, notes = choice.cell, "\n".join(choice.notes)

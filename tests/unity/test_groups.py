@@ -35,6 +35,7 @@ def test_files_that_would_change_each_other_are_kept_apart(rows):
         rows("overload.cpp", "static void step(int) {}"),
         rows("switch.cpp", "#define WIDE\n#include <a.h>"),
         rows("avx.cpp", flags="-mavx2"),
+        *(rows(f"kernel{number}.cpp", flags="-O3 -DCPU_CAPABILITY=DEFAULT") for number in range(2)),
         rows("library.cpp", "TORCH_LIBRARY(quantized, m) {}"),
         rows("large.cpp", " " * groups.MOST_BYTES),
     ]

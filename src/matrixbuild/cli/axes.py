@@ -82,10 +82,12 @@ def _options() -> list[inspect.Parameter]:
     }
     flags = {
         "from_source": option("from-source", bool, "Compile torch even where a binary fits."),
-        "unity": option("unity", bool, "Compile neighbouring files as one, which is faster."),
         "force": option("force", bool, "Take a cell that the rules refuse."),
     }
     others = {
+        "unity": option(
+            "unity/--no-unity", bool | None, "Compile neighbouring files as one, which is faster."
+        ),
         "patch": option("patch", list[Path] | None, "Patch torch's source. Repeatable.", "FILE"),
         "companions": option("with", list[str] | None, "torchvision or torchaudio. Repeatable.", "NAME"),
         "sources": SourcesOption,
@@ -102,7 +104,7 @@ def _options() -> list[inspect.Parameter]:
 def _read(
     *,
     from_source: bool,
-    unity: bool,
+    unity: bool | None,
     force: bool,
     patch: list[Path] | None,
     companions: list[str] | None,

@@ -52,8 +52,8 @@ class Request:
     flavor: Flavor = "devel"
     variant: str | None = None
     from_source: bool = False
-    unity: bool = False
-    """If torch is compiled, compile neighbouring source files as one."""
+    unity: bool | None = None
+    """If torch is compiled, whether neighbouring source files compile as one. Its era decides otherwise."""
     gpu: str | None = None
     driver: str | None = None
     sources: frozenset[Source] = ALL_SOURCES

@@ -197,6 +197,10 @@ def _archs(rules: Rules, offer: Offer, gpu: str | None) -> tuple[str, ...]:
     return tuple(_first_match(rules.tables.archs, offer).split())
 
 
+def unity_is_proved(rules: Rules, offer: Offer) -> bool:
+    return _first_match(rules.tables.unity, offer) == "1"
+
+
 def _first_match(cases: Iterable[Case[T]], offer: Offer) -> str:
     facts = {"variant": offer.variant, "torch": offer.revision.version, "built_cuda": offer.built_cuda}
     return next(case.value for case in cases if all(matches(facts[key], case.when[key]) for key in case.when))

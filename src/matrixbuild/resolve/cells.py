@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from matrixbuild.model.cell import Cell
 from matrixbuild.model.request import NO_CUDA, Request
-from matrixbuild.resolve.builds import UPSTREAM_SOURCE
+from matrixbuild.resolve.builds import UPSTREAM_SOURCE, unity_is_proved
 from matrixbuild.resolve.rules import Rules
 from matrixbuild.resolve.search import Solution
 from matrixbuild.resolve.toolchains import nvccs
@@ -28,8 +28,11 @@ def make_cell(rules: Rules, request: Request, solution: Solution) -> Cell:
         f"torch{revision.label}-{f'cuda{cuda}' if cuda else 'cpu'}-py{solution.python.version}-{toolchain.os}"
         f"-gcc{toolchain.gcc}-pybind{solution.pybind.version}-{offer.variant}-{request.flavor}"
     )
-    unity = request.unity and offer.origin == "source"
-    name += "-unity" if unity else ""
+    unity = False
+    if offer.origin == "source":
+        proved = unity_is_proved(rules, offer)
+        unity = proved if request.unity is None else request.unity
+        name += "-unity" if request.unity else "-plain" if proved and not unity else ""
     # The readable part implies every other field, unless one of these holds.
     if (
         request.patches

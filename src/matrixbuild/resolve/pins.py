@@ -64,6 +64,7 @@ def as_options(request: Request) -> str:
     )
     pins: list[Pin] = [
         *((axis, getattr(request, axis)) for axis in order),
+        ("no_unity", request.unity is False),
         ("repo", request.repository),
         ("flavor", request.flavor if request.flavor != "devel" else None),
         ("as-of", request.as_of and request.as_of.isoformat()),

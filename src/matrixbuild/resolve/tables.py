@@ -93,6 +93,7 @@ class Tables(Row, frozen=True, kw_only=True):
     debian_trees: dict[Version, DebianTree] = {}
     archs: tuple[Case[Archs], ...] = ()
     abis: tuple[Case[Literal["0", "1"]], ...] = ()
+    unity: tuple[Case[Literal["0", "1"]], ...] = ()
     systems: dict[SystemName, System] = {}
     cudas: dict[Minor, Cuda] = {}
     driver_floors: dict[int, Version] = {}

@@ -313,3 +313,9 @@ abis:
   - {when: {variant: cu126, torch: 2.6}, value: 1}
   - {when: {torch: "<=2.6"}, value: 0}
   - {when: {}, value: 1}
+
+# Whether a compile is a unity build unless told otherwise. Again the first match. An era is added once
+# `python benchmarks/speed same` has shown its wheel to equal the plain one.
+unity:
+  - {when: {torch: 2.6}, value: 1}
+  - {when: {}, value: 0}

@@ -48,8 +48,8 @@ def settle(lines):
     """Change the groups so that this failed step can succeed, or end the build with its output."""
     text, group = "".join(lines), GROUP.match(lines[0])
     if group and not KILLED.search(text):
-        sources = dict(re.findall(r'#include "(.*)" // (.*)', read(os.path.join(FOLDER, group.group(1)))))
-        moved = [os.path.relpath(sources[path]) for path in culprits(list(sources), lines)]
+        members = re.findall(r'#include "(.*)"', read(os.path.join(FOLDER, group.group(1))))
+        moved = [os.path.relpath(path) for path in culprits(members, lines)]
         # Without the word, or the diagnosis of a later failure would take this for the cause.
         print(next((line for line in lines if " error" in line), "").replace(" error:", ""), end="")
         print("".join("Clashes with its group: " + path + "\n" for path in moved), end="")

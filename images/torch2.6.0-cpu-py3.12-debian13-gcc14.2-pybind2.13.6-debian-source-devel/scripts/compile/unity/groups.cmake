@@ -1,7 +1,7 @@
 # Included at the end of PyTorch's CMakeLists.txt. It replaces each target's sources by those of groups.py.
 #
-# UNITY_BUILD would not do. It skips files that have flags of their own, as the CPU kernels have, and it moves
-# its groups to the front of the link line, where code for AVX must never be.
+# UNITY_BUILD would not do. It skips files that have flags of their own, as ATen's core has, and it moves
+# its groups to the front of the link line, so that they would start up before what they depend on.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS /build/unity/clashes.txt)
 foreach(target c10 torch_cpu torch_python functorch)
   if(NOT TARGET ${target})
