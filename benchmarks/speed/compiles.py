@@ -3,20 +3,19 @@
 import random
 import re
 import shlex
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from cells import locked, matrixbuild
-from compiling import Timing, timed_compile
+from compiling import Mode, Timing, timed_compile
 from rows import Row, ratio
 
-from matrixbuild.documents import to_json
 from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
 
-BASELINES = Path(__file__).with_name("baselines")
 CHANGED_FILES = 20
 
 
@@ -38,28 +37,29 @@ class Compiles:
     def kept(self, name: str) -> Path:
         return self.work.store.folder("benchmarks") / f"{self.torch}-{name}"
 
-    def upstream(self) -> Path:
-        keep = self.kept("upstream")
-        if not (keep / "timing.json").exists():
-            timing = timed_compile(self.work, self.cell(unity=False), "upstream", keep)
-            (BASELINES / f"{self.torch}.json").write_bytes(to_json(timing))
-        return keep
-
     def ours(self) -> Path:
-        keep = self.kept("cold")
-        if not (keep / "timing.json").exists():
-            timed_compile(self.work, self.cell(), "cold", keep)
-        return keep
+        return self._once("cold", unity=True)
 
-    def _baseline(self) -> Timing:
-        committed = BASELINES / f"{self.torch}.json"
-        return Timing.read(committed if committed.exists() else self.upstream() / "timing.json")
+    def plain(self) -> Path:
+        """Upstream's own build. A file that is in no group is taken from our compile, which saves an hour."""
+        self.ours()
+        return self._once("plain", unity=False)
+
+    def _once(self, mode: Mode, unity: bool) -> Path:
+        keep = self.kept(mode)
+        if not (keep / "timing.json").exists():
+            timed_compile(self.work, self.cell(unity=unity), mode, keep)
+        return keep
 
     def cold(self) -> Iterator[Row]:
-        ours, other = Timing.read(self.ours() / "timing.json"), self._baseline()
-        if ours.processor != other.processor:
-            other = Timing.read(self.upstream() / "timing.json")
-        yield ratio(f"Cold compile of {self.torch}", ours.cpu_seconds, other.cpu_seconds, "s of CPU", 2)
+        """The files that both builds share cost the baseline what they cost us, which is too little."""
+        ours, plain = (Timing.read(kept / "timing.json") for kept in (self.ours(), self.plain()))
+        grouped = {name for unit in ours.units if " " in unit for name in unit.split()}
+        if cached := grouped - set(plain.units):
+            sys.exit(f"{len(cached)} files of the baseline were in the cache. Use a new MATRIXBUILD_HOME.")
+        shared = sum(cost for unit, cost in ours.units.items() if " " not in unit and unit not in plain.units)
+        work = f"Cold compile of {self.torch}"
+        yield ratio(work, ours.cpu_seconds, plain.cpu_seconds + shared, "s of CPU", 2)
 
     def commit(self, seed: int = 0) -> Iterator[Row]:
         """The files are drawn from the whole tree. Those of a real commit lie together, and share groups."""

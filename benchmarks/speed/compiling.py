@@ -15,7 +15,7 @@ from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
 
 SCRIPTS = Path(__file__).with_name("scripts")
-Mode = Literal["upstream", "cold", "warm"]
+Mode = Literal["plain", "cold", "warm"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,7 +27,7 @@ STRONG = "find . -name '*.so' | xargs nm -AD --defined-only | sed 's/:[0-9a-f]*/
 def same(compiles: Compiles) -> Iterator[Row]:
     work, cell, folder = compiles.work, compiles.cell(), compiles.scratch / "same"
     lock = cell.read_lock()
-    wheels = [next(kept.glob("*.whl")) for kept in (compiles.upstream(), compiles.ours())]
+    wheels = [next(kept.glob("*.whl")) for kept in (compiles.plain(), compiles.ours())]
     matrixbuild("build", "--lock", cell.path)
     for side, wheel in zip(SIDES, wheels, strict=True):
         zipfile.ZipFile(wheel).extractall(folder / side)
