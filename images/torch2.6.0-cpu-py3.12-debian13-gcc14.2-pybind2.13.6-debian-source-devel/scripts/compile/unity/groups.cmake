@@ -36,7 +36,8 @@ foreach(target c10 torch_cpu torch_python functorch)
   include(/build/unity/${target}.cmake)
 
   # Neither changes an object. gcc collects its garbage from 1.6 GB on, and not from 0.25; ccache learns a
-  # file's headers from the compile itself, and does not preprocess it first.
+  # file's headers from the compile itself, and does not preprocess it first. So a file that stays alone
+  # shares its cache entry with the plain build.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=800000>)
-  set_property(TARGET ${target} APPEND PROPERTY CXX_COMPILER_LAUNCHER depend_mode=true)
+  set_property(TARGET ${target} APPEND PROPERTY CXX_COMPILER_LAUNCHER depend_mode=true ignore_options=--param=ggc-*)
 endforeach()
