@@ -64,6 +64,12 @@ def test_only_proved_eras_are_unity_builds_by_default(ask, words, unity, ending)
     assert (bool(cell.unity), cell.name.endswith(ending)) == (unity, True)
 
 
+@pytest.mark.parametrize(("unity", "hours"), [("yes", 2), ("no", 4)])
+def test_a_unity_build_is_said_to_take_less_time(ask, unity, hours):
+    choice = resolve(ask(f"torch=2.6.0 from-source=yes cuda=none unity={unity} mirrored"))
+    assert any(f"roughly {hours} CPU hours" in note for note in choice.notes)
+
+
 def test_a_binary_and_nvcc_of_another_minor_are_named(ask):
     choice = resolve(ask("torch=1.10.2 cuda=11.3 mirrored"))
     cell, notes = choice.cell, "\n".join(choice.notes)

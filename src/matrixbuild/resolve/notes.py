@@ -134,11 +134,12 @@ def _nearest_without_gaps(rules: Rules, request: Request, cell: Cell) -> Iterato
 
 
 def compile_hours(cell: Cell) -> float:
-    """Scaled from one measured compile: Debian's 2.6.0 without CUDA took 3.6 CPU hours."""
+    """Scaled from Debian's 2.6.0 without CUDA, which took 3.6 CPU hours, and 2.1 as a unity build."""
     hours = 1.0 if matches(cell.version, "<1.2") else 3.6
     if cell.variant != DEBIAN_SOURCE:
         hours *= 1.5
-    return hours * (1 + 1.5 * bool(cell.archs) + 0.75 * len(cell.archs))
+    cpu_code = 0.6 if cell.unity else 1
+    return hours * (cpu_code + 1.5 * bool(cell.archs) + 0.75 * len(cell.archs))
 
 
 def _compile_cost(cell: Cell) -> str:
