@@ -3,8 +3,6 @@
 Needs micromamba and about 6 GB of temporary disk. Prints a Markdown table, and exits with 1 on a mismatch.
 """
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import tempfile

@@ -28,7 +28,7 @@ class Timing:
     """CPU seconds of each run of the compiler, by the files that it compiled. Cache hits are absent."""
 
     @classmethod
-    def read(cls, path: Path) -> "Timing":
+    def read(cls, path: Path) -> Timing:
         return msgspec.json.decode(path.read_bytes(), type=cls)
 
 

@@ -1,21 +1,16 @@
 """Reading and writing the typed JSON and YAML files: locks, records, rules and matrices."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import yaml
 
 from matrixbuild.errors import UsageError
-
-T = TypeVar("T")
 
 MAX_JSON_BYTES = 16 << 20
 
@@ -24,7 +19,7 @@ def to_json(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value, order="deterministic"), indent=2) + b"\n"
 
 
-def from_json(data: bytes, kind: type[T], origin: str) -> T:
+def from_json[T](data: bytes, kind: type[T], origin: str) -> T:
     if len(data) > MAX_JSON_BYTES:
         raise UsageError(f"{origin} is larger than the limit of {MAX_JSON_BYTES >> 20} MiB.")
     try:
@@ -33,7 +28,7 @@ def from_json(data: bytes, kind: type[T], origin: str) -> T:
         raise UsageError(f"{origin} is not a valid {kind.__name__.lower()}: {error}.") from error
 
 
-def read_json(path: Path, kind: type[T]) -> T:
+def read_json[T](path: Path, kind: type[T]) -> T:
     try:
         with path.open("rb") as file:
             return from_json(file.read(MAX_JSON_BYTES + 1), kind, str(path))
@@ -41,7 +36,7 @@ def read_json(path: Path, kind: type[T]) -> T:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def read_data(path: Path, kind: type[T]) -> T:
+def read_data[T](path: Path, kind: type[T]) -> T:
     """One of the YAML files that ship with matrixbuild. Scalars are text, so `3.10` is not 3.1."""
     return msgspec.convert(yaml.load(path.read_bytes(), yaml.CBaseLoader), kind, strict=False)
 

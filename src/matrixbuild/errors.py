@@ -1,7 +1,5 @@
 """One class per kind of failure, each with its exit code. `cli.main` catches them once."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from matrixbuild.secrets import redact

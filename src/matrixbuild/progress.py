@@ -1,7 +1,5 @@
 """How stages say what they are doing. Only the command line prints; these base classes are silent."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal

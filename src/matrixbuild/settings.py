@@ -1,7 +1,5 @@
 """What the environment configures: where things are kept, and which mirrors stand for which source."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field

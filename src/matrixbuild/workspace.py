@@ -1,7 +1,5 @@
 """What the stages with side effects work in."""
 
-from __future__ import annotations
-
 import math
 import time
 from dataclasses import dataclass

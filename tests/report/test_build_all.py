@@ -150,7 +150,7 @@ def test_only_a_pass_is_pushed_and_a_failed_push_keeps_its_record(run, world, mo
             raise RegistryError("The registry answered 502.")
         return SimpleNamespace(reference=f"{registry}@sha256:0")
 
-    monkeypatch.setattr("matrixbuild.pipeline.publishing.publish_cell", publish)
+    monkeypatch.setattr(builder, "publish_cell", publish)
     world.numpy["3.11"] = "2.0.0"
     run("build", "--all", "--push", "--registry", "example.org/torch", "--results", "results", status=8)
     found = outcomes("results")

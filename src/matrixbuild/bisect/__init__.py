@@ -1,7 +1,5 @@
 """Finding the first value of an axis at which a command fails. For torch: releases, and then commits."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path

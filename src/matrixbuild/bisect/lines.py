@@ -1,7 +1,5 @@
 """The points between two values of an axis."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Binary search along a line of points, some of which cannot be judged."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal

@@ -1,7 +1,5 @@
 """Store to Image: BuildKit assembles a stage of the locked Dockerfile, with no network."""
 
-from __future__ import annotations
-
 import re
 import subprocess
 from collections import deque

@@ -1,7 +1,5 @@
 """Which BuildKit builds. Only one that keeps layers as containerd does gives portable layer ids."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 from dataclasses import dataclass

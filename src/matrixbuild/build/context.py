@@ -1,7 +1,5 @@
 """The folder that BuildKit builds from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What a stage of a locked Dockerfile depends on, read from the Dockerfile itself."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container
 from dataclasses import dataclass

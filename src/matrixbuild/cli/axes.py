@@ -1,13 +1,12 @@
 """The options that pin axes, written once for every command that takes them."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
+lazy import subprocess
 
 import typer
 
@@ -145,12 +144,10 @@ def _this_machine() -> tuple[str, str]:
 
 
 def _ask_nvidia_smi(field: str) -> dict[str, str]:
-    import subprocess
-
     query = ["nvidia-smi", f"--query-gpu={field},driver_version", "--format=csv,noheader"]
     try:
         answer = subprocess.run(query, capture_output=True, text=True, check=True, timeout=30).stdout
-    except (OSError, subprocess.SubprocessError):
+    except OSError, subprocess.SubprocessError:
         return {}
     rows = (line.rpartition(", ") for line in answer.splitlines())
     return {card: driver for card, _, driver in rows if card}

@@ -1,7 +1,5 @@
 """`matrixbuild build`."""
 
-from __future__ import annotations
-
 from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
@@ -27,6 +25,7 @@ from matrixbuild.cli.selection import chosen_folder, locked_cell, workspace
 from matrixbuild.errors import UsageError
 from matrixbuild.model.record import UserCheck
 from matrixbuild.store.folders import CellFolder
+lazy from matrixbuild.cli.build_all import MatrixBuild
 
 TwiceFlag = Annotated[
     bool, typer.Option("--check-reproducible", help="Build again without cache, and compare.")
@@ -97,8 +96,6 @@ def command(
     with workspace(offline=offline, minutes=minutes) as work:
         builder = Builder(work=work, find_registry=find_registry, push=push, hold_tags=hold_tags, twice=twice)
         if every:
-            from matrixbuild.cli.build_all import MatrixBuild
-
             matrix = MatrixBuild(
                 builder=builder,
                 axes=axes,

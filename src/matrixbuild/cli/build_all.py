@@ -1,7 +1,5 @@
 """`matrixbuild build --all`: every entry of the matrix or of one shard, whatever becomes of the others."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """What `build` does with a locked folder, for one cell and for each cell of a matrix."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +10,9 @@ from matrixbuild.pipeline.building import Built, build_locked
 from matrixbuild.pipeline.orders import Order
 from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
+lazy from matrixbuild.pipeline.projects import lock_on_cell
+lazy from matrixbuild.pipeline.publishing import publish_cell
+lazy from matrixbuild.pipeline.reproducing import check_reproducible
 
 TEST_SECONDS = 3600
 
@@ -38,7 +39,6 @@ class Builder:
         self, order: Order, root: Path, locate: Callable[[Order], CellFolder], *, update: bool
     ) -> CellFolder:
         """`locate` gives the folder of the cell that goes below."""
-        from matrixbuild.pipeline.projects import lock_on_cell
 
         def build_cell(wanted: Order) -> tuple[CellFolder, Built]:
             folder = locate(wanted)
@@ -50,8 +50,6 @@ class Builder:
         """Build again and publish, as far as that was asked for. Returns the published reference."""
         work, cell = self.work, built.record.cell
         if self.twice:
-            from matrixbuild.pipeline.reproducing import check_reproducible
-
             check_reproducible(work, folder, built)
         destination = self.find_registry() if self.push else None
         if not destination or built.record.verdict.status == "failed":
@@ -59,8 +57,6 @@ class Builder:
         if not destination.takes(cell):
             work.progress.note(f"Not published: {cell.name} holds {PRIVATE}, and needs --registry.")
             return None
-        from matrixbuild.pipeline.publishing import publish_cell
-
         published = publish_cell(work, built.image, cell, destination.registry, hold_tags=self.hold_tags)
         work.progress.note(f"Published {published.reference}")
         return published.reference

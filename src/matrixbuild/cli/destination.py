@@ -1,7 +1,5 @@
 """Which registry a command pushes to or pulls from."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +10,8 @@ import typer
 from matrixbuild.errors import UsageError
 from matrixbuild.model.cell import Cell
 from matrixbuild.resolve import Rules
+lazy from matrixbuild.matrix.document import read_document
+lazy from matrixbuild.publish.address import Address
 
 REGISTRY_VARIABLE = "MATRIXBUILD_REGISTRY"
 PRIVATE = "a project, a patch or a fork"
@@ -42,10 +42,6 @@ class Destination:
 
     @classmethod
     def find(cls, option: str | None, matrix_file: Path, rules: Rules) -> Destination | None:
-        # A command that is given no registry should not wait for the registry client.
-        from matrixbuild.matrix.document import read_document
-        from matrixbuild.publish.address import Address
-
         registry = option if option is not None else os.environ.get(REGISTRY_VARIABLE) or None
         if registry is None and matrix_file.exists():
             registry = read_document(matrix_file, rules).registry

@@ -1,7 +1,5 @@
 """`matrixbuild diagnose`."""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from pathlib import Path

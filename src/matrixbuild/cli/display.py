@@ -1,7 +1,5 @@
 """Progress on standard error: live bars on a terminal, plain lines elsewhere, and a full log on disk."""
 
-from __future__ import annotations
-
 import datetime
 import os
 import sys
@@ -10,15 +8,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
+
+lazy from rich import console, progress
 
 from matrixbuild.errors import BuildError, MatrixbuildError
 from matrixbuild.progress import Progress, Task, Unit
 from matrixbuild.secrets import redact
 from matrixbuild.store import Store
-
-if TYPE_CHECKING:
-    import rich.progress
 
 SECONDS_BETWEEN_LINES = 15
 
@@ -107,7 +104,7 @@ class _Lines(Progress):
 
 
 class _Bars(_Lines):
-    _bars: rich.progress.Progress | None = None
+    _bars: progress.Progress | None = None
 
     @contextmanager
     def task(self, title: str, total: int | None = None, unit: Unit = "steps") -> Iterator[Task]:
@@ -125,9 +122,7 @@ class _Bars(_Lines):
             bars.remove_task(bar)
         self.note(f"{title}: done in {duration(time.monotonic() - meter.started)}")
 
-    def _start(self) -> rich.progress.Progress:
-        from rich import console, progress
-
+    def _start(self) -> progress.Progress:
         bars = progress.Progress(
             progress.SpinnerColumn(),
             progress.TextColumn("{task.description}", markup=False),

@@ -1,7 +1,5 @@
 """`matrixbuild doctor`."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

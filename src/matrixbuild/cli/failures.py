@@ -1,7 +1,5 @@
 """One cell's failure never stops the others."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field

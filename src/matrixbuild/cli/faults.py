@@ -1,10 +1,12 @@
 """Failures of the machine, which can surface anywhere, as the errors that users are shown."""
 
-from __future__ import annotations
-
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+lazy import docker.errors
+lazy import requests
+lazy import urllib3
 
 from matrixbuild.errors import EngineError, UsageError
 
@@ -14,11 +16,6 @@ def machine_faults() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        # Imported here, so that a command that works does not wait for them.
-        import docker.errors
-        import requests
-        import urllib3
-
         # Sources and registries turn their own HTTP errors into ours, so these are the engine's.
         engine_errors = (
             docker.errors.DockerException,

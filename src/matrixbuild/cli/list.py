@@ -1,7 +1,5 @@
 """`matrixbuild list`."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 
 from msgspec import to_builtins

@@ -1,7 +1,5 @@
 """`matrixbuild lock`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from matrixbuild.cli.axes import Axes, with_axes

@@ -1,7 +1,5 @@
 """The entry point. A command's module is imported only when it runs, which keeps start-up short."""
 
-from __future__ import annotations
-
 import importlib
 import signal
 import sys

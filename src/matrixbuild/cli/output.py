@@ -1,7 +1,5 @@
 """Results go to standard output; errors and progress go to standard error."""
 
-from __future__ import annotations
-
 import sys
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """`matrixbuild plan`."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

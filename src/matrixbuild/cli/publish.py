@@ -1,7 +1,5 @@
 """`matrixbuild publish`."""
 
-from __future__ import annotations
-
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated

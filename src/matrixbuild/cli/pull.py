@@ -1,7 +1,5 @@
 """`matrixbuild pull`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from matrixbuild.cli.axes import Axes, with_axes

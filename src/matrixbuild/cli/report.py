@@ -1,7 +1,5 @@
 """`matrixbuild report`."""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`matrixbuild resolve`."""
 
-from __future__ import annotations
-
 from matrixbuild.cli.axes import Axes, with_axes
 from matrixbuild.cli.output import JsonFlag, show_json
 from matrixbuild.resolve import resolve

@@ -1,7 +1,5 @@
 """Local images and their check results, as `build`, `test`, `pull` and `run` name and show them."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """`matrixbuild run`: `docker run`, with what PyTorch work needs already set up."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path

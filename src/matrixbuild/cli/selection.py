@@ -1,14 +1,11 @@
 """Which cells `lock`, `render` and `build` work on: one by its axes, or all of a matrix."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from matrixbuild.cli.axes import Axes
 from matrixbuild.cli.display import live_progress
@@ -21,10 +18,10 @@ from matrixbuild.settings import Settings
 from matrixbuild.store import Store
 from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
-
-if TYPE_CHECKING:
-    from matrixbuild.cli.builder import Builder
-    from matrixbuild.matrix import Entry, Matrix
+lazy from matrixbuild.cli.builder import Builder
+lazy from matrixbuild.export.bundles import opened_bundle
+lazy from matrixbuild.matrix import Entry, Matrix, load_matrix
+lazy from matrixbuild.pipeline.projects import detected
 
 
 @contextmanager
@@ -48,8 +45,6 @@ def locked_cell(work: Workspace, path: Path) -> Iterator[CellFolder]:
             f"A lock is the file {folder.lock_file.name} beside its Dockerfile, and {path} is not."
         )
     else:
-        from matrixbuild.export.bundles import opened_bundle
-
         with opened_bundle(work, path) as unpacked:
             yield unpacked
 
@@ -60,8 +55,6 @@ def order_of(axes: Axes, entry: Entry | None = None) -> Order:
 
 
 def whole_matrix(work: Workspace, axes: Axes, path: Path) -> Matrix:
-    from matrixbuild.matrix import load_matrix
-
     if axes.pinned:
         raise UsageError("--all takes its cells from the matrix, so it cannot be given with axes.")
     matrix = load_matrix(path, axes.request.sources, axes.rules, partial(read_commit, work, axes.rules))
@@ -79,8 +72,6 @@ def chosen_folder(builder: Builder, axes: Axes, project: Path | None, *, update:
     locate = partial(lock_order, builder.work, update=update, may_drop_sources=not builder.push)
     if not project:
         return locate(order_of(axes))
-    from matrixbuild.pipeline.projects import detected
-
     order = detected(builder.work, order_of(axes), project)
     return builder.lock_project(order, project, locate, update=update)
 

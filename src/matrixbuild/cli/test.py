@@ -1,7 +1,5 @@
 """`matrixbuild test`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +13,7 @@ from matrixbuild.matrix import load_matrix
 from matrixbuild.model.cell import Cell
 from matrixbuild.model.record import UserCheck
 from matrixbuild.pipeline.retesting import retest
+lazy from matrixbuild.cli.test_results import test_results
 
 
 def command(
@@ -35,8 +34,6 @@ def command(
     if bool(image) == bool(results):
         raise UsageError("Say what to test in one way: name an image, or give --results.")
     if results:
-        from matrixbuild.cli.test_results import test_results
-
         test_results(results, matrix_file, as_json=as_json)
         return
     with workspace() as work:

@@ -1,7 +1,5 @@
 """`matrixbuild test --results`: a night's CUDA images, pulled by digest and checked on a GPU."""
 
-from __future__ import annotations
-
 import dataclasses
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One point of a bisection: its image is built, and the user's command judges it."""
 
-from __future__ import annotations
-
 import dataclasses
 import shlex
 import subprocess

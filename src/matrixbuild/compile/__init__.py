@@ -1,7 +1,5 @@
 """Source to wheel, in a container of the Dockerfile's toolchain stage. The store keeps the wheel."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from collections import Counter, deque

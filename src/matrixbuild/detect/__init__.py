@@ -1,7 +1,5 @@
 """From a project's files to the versions that it wants, and to a cell. The project is never executed."""
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The oldest torch that can load a checkpoint, from its pickle's opcodes. Nothing is unpickled."""
 
-from __future__ import annotations
-
 import io
 import pickletools
 import re

@@ -1,7 +1,5 @@
 """What one line of a project says about one version."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal

@@ -1,7 +1,5 @@
 """The files of a checkout that can say something, nearest to the top first. Links are never followed."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import deque

@@ -1,7 +1,5 @@
 """Build settings that a project hard-codes, and whether they can work with a cell."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

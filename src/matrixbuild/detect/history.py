@@ -1,7 +1,5 @@
 """Which releases hold a name or accept a form of code."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cache

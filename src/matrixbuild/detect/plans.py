@@ -1,7 +1,5 @@
 """From the wanted versions to cells: the authors' own, and the nearest that runs on the user's card."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product

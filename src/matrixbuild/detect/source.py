@@ -1,7 +1,5 @@
 """Floors and ceilings that follow from the code itself. The code is only ever read."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

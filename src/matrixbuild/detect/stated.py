@@ -1,7 +1,5 @@
 """The versions that a project states, each weighed by where and how it is said."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

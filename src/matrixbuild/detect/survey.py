@@ -1,7 +1,5 @@
 """One pass over a checkout, gathering every claim and hazard."""
 
-from __future__ import annotations
-
 import datetime
 import os
 import re
@@ -116,5 +114,5 @@ def _last_commit(root: Path) -> Dated | None:
         _, sha, date = answer.stdout.split()
         text = f"the last commit, {sha[:7]}, is from {date}"
         return Dated(date=datetime.date.fromisoformat(date), place=Place(file=".git", line=1, text=text))
-    except (OSError, ValueError, subprocess.SubprocessError):
+    except OSError, ValueError, subprocess.SubprocessError:
         return None

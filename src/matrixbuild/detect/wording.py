@@ -1,7 +1,5 @@
 """Versions as people write them in one line: prose, requirements, commands, badges and addresses."""
 
-from __future__ import annotations
-
 import html
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """From a log to its first real error, its likely causes and the command to run next."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache

@@ -1,7 +1,5 @@
 """Errors that name something missing, looked up in the history of torch's and Python's names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache

@@ -1,7 +1,5 @@
 """The first real error of a log, as opposed to the many lines that only report its consequences."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
 from functools import cache

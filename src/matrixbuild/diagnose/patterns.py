@@ -1,7 +1,5 @@
 """Many regular expressions tried in one pass, in time linear in the text whatever they say."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import re2  # type: ignore[import-untyped]

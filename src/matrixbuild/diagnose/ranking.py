@@ -1,7 +1,5 @@
 """Which signatures the log bears, best first."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 

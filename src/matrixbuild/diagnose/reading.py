@@ -1,7 +1,5 @@
 """From a log of any size to the clean lines that matter, in one pass and bounded memory."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections import Counter, deque

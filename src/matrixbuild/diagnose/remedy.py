@@ -1,7 +1,5 @@
 """What the resolver makes of the versions in a log: whether the card fits, and what to build next."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace

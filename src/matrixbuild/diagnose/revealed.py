@@ -1,7 +1,5 @@
 """The versions that a log gives away."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The data: causes, and the signatures that point to them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache

@@ -1,7 +1,5 @@
 """Readable names for the C++ symbols that the loader could not find."""
 
-from __future__ import annotations
-
 import re
 
 _MANGLED = re.compile(r"\b_Z(?:T[VIS])?(N[KO]?)?(St)?(\d\w+)")

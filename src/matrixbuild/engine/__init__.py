@@ -1,7 +1,5 @@
 """The Docker engine: finding it, and running containers on it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress

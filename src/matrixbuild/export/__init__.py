@@ -1,7 +1,5 @@
 """A locked cell as something that stands alone: a bundle, a build context, or its wheel."""
 
-from __future__ import annotations
-
 import shutil
 from pathlib import Path
 

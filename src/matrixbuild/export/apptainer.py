@@ -1,7 +1,5 @@
 """An image as a SIF file, made by the host's Apptainer from the engine or straight from a registry."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import subprocess

@@ -1,7 +1,5 @@
 """A bundle is one uncompressed tar: `cell/lock.json` first, the files beside it, `rootfs.tar`, `blobs/`."""
 
-from __future__ import annotations
-
 import io
 import shutil
 import tarfile

@@ -1,7 +1,5 @@
 """Lock to Store: everything that a lock names, downloaded in parallel and checked."""
 
-from __future__ import annotations
-
 import datetime
 import threading
 from collections import defaultdict

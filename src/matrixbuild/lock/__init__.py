@@ -1,7 +1,5 @@
 """Recipe to Lock: every input pinned by its hash."""
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Iterator
 from fnmatch import fnmatchcase

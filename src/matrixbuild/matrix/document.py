@@ -1,7 +1,5 @@
 """Reading a matrix file into products of spelt axes, with every mistake named by its place."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re

@@ -1,7 +1,5 @@
 """Matching combinations against `exclude:`, in time that does not grow with its length."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from matrixbuild.model.cell import Cell

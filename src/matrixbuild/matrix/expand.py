@@ -1,7 +1,5 @@
 """Expanding a matrix file's products, and resolving each combination."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace

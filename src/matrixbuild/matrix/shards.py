@@ -3,8 +3,6 @@
 Cells are lined up so that neighbours share layers, and the line is cut where the longest shard is shortest.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Sequence

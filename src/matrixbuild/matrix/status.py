@@ -1,7 +1,5 @@
 """How far a cell has been proved, by the files committed beside the matrix."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from matrixbuild.documents import read_json

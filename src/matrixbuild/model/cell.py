@@ -1,7 +1,5 @@
 """One complete point of the matrix."""
 
-from __future__ import annotations
-
 import datetime
 from dataclasses import dataclass
 from typing import Literal

@@ -1,7 +1,5 @@
 """Every input of one image, by hash. No part of a lock names a host."""
 
-from __future__ import annotations
-
 import datetime
 import hashlib
 from dataclasses import dataclass

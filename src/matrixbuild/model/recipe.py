@@ -1,7 +1,5 @@
 """What a cell is made from: its Dockerfile and scripts, and the packages wanted in each group of inputs."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from matrixbuild.model.cell import Cell

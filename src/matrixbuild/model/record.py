@@ -1,7 +1,5 @@
 """What came out of a lock, and how far it was proved."""
 
-from __future__ import annotations
-
 import datetime
 from dataclasses import dataclass, field, replace
 from typing import Literal

@@ -1,7 +1,5 @@
 """What the user asks for."""
 
-from __future__ import annotations
-
 import datetime
 from dataclasses import dataclass
 from typing import Literal, get_args

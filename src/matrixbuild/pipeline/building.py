@@ -1,13 +1,10 @@
 """From a locked folder to a checked, tagged image and its record."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from matrixbuild.engine import LOCK_LABEL, is_recorded
 from matrixbuild.errors import BuildError, EngineError
@@ -17,9 +14,11 @@ from matrixbuild.pipeline.disk import DiskWatch, require_room
 from matrixbuild.store.folders import CellFolder, cell_folder
 from matrixbuild.verify import verify
 from matrixbuild.workspace import Workspace
-
-if TYPE_CHECKING:
-    from matrixbuild.build import StepError
+lazy from matrixbuild.build import StepError, build
+lazy from matrixbuild.build.builders import choose_buildkit
+lazy from matrixbuild.compile import compile_wheel
+lazy from matrixbuild.diagnose import diagnose
+lazy from matrixbuild.pipeline.reusing import reuse
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +45,6 @@ def build_locked(
                 return Built(image=image, record=record)
             work.engine.client.images.get(image).tag(draft)
         elif registry and lock.cell.origin == "source" and not lock.cell.project:
-            from matrixbuild.pipeline.reusing import reuse
-
             record = reuse(work, lock, files, registry, draft.rpartition(":")[0])
         try:
             if record:
@@ -86,11 +83,6 @@ def _cell_below(work: Workspace, lock: Lock) -> dict[str, str]:
 def _build_and_check(
     work: Workspace, lock: Lock, files: Mapping[str, bytes], tag: str, checks: Sequence[UserCheck]
 ) -> Record:
-    # These bring in every source's client, which an up-to-date cell should not wait for.
-    from matrixbuild.build import StepError, build
-    from matrixbuild.build.builders import choose_buildkit
-    from matrixbuild.compile import compile_wheel
-
     work.require_time(lock.cell.name)
     seconds: dict[str, float] = {}
     wheel: Path | None = None
@@ -135,8 +127,6 @@ def _timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
 
 
 def explained(error: StepError, lock: Lock) -> BuildError | EngineError:
-    from matrixbuild.diagnose import diagnose
-
     what, output = error.cause, list(error.output)
     if any("no space left on device" in line.lower() for line in output):
         return EngineError(

@@ -1,7 +1,5 @@
 """Finding the best cell whose packages can really be had, and locking it."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -1,7 +1,5 @@
 """How much disk a build takes at its fullest, and whether a recorded one fits this machine."""
 
-from __future__ import annotations
-
 import shutil
 import threading
 from pathlib import Path

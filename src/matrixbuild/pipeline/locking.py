@@ -1,7 +1,5 @@
 """The lock that the store keeps for an order, so that asking again gives the same image at once."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from matrixbuild.documents import read_json, to_json, write_file
@@ -11,6 +9,7 @@ from matrixbuild.pipeline.orders import Order, completed
 from matrixbuild.resolve import resolve
 from matrixbuild.store.folders import CellFolder, locked_folder
 from matrixbuild.workspace import Workspace
+lazy from matrixbuild.pipeline.choosing import Chooser
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,9 +29,6 @@ def lock_order(work: Workspace, order: Order, *, update: bool, may_drop_sources:
     if answer and locked_folder(work.store, answer.name).lock_file.exists():
         notes = ("Using the lock made for this request before; --update locks afresh.", *answer.passed_over)
     else:
-        # This brings in every source's client, which a request that is already locked should not wait for.
-        from matrixbuild.pipeline.choosing import Chooser
-
         chooser = Chooser(work, order, update=update, may_drop_sources=may_drop_sources)
         choice = chooser.choose()
         answer = Answer(name=choice.cell.name, passed_over=tuple(chooser.notes), notes=choice.notes)

@@ -1,7 +1,5 @@
 """What one cell is asked for with, from the command line or from a matrix."""
 
-from __future__ import annotations
-
 import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +8,9 @@ from matrixbuild.model.recipe import Recipe
 from matrixbuild.model.request import Request
 from matrixbuild.resolve import Choice, Rules, git_reference, needs_git, resolve
 from matrixbuild.workspace import Workspace
+lazy from matrixbuild.render import render
+lazy from matrixbuild.sources import git
+lazy from matrixbuild.sources.releases import read_release
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,14 +20,10 @@ class Order:
     patch_files: tuple[Path, ...] = ()
 
     def recipe(self, choice: Choice) -> Recipe:
-        from matrixbuild.render import render
-
         return render(choice.cell, [path.read_bytes() for path in self.patch_files])
 
 
 def read_commit(work: Workspace, rules: Rules, request: Request) -> Request:
-    from matrixbuild.sources import git
-
     reference = git_reference(request, rules)
     commit = git.identify(work.store, work.settings, request.repository, reference, work.progress)
     return dataclasses.replace(request, commit=commit)
@@ -40,7 +37,5 @@ def completed(work: Workspace, order: Order) -> Order:
     elif "pypi" in request.sources and not work.settings.offline:
         cell = resolve(request, order.rules).cell
         if cell.extrapolated:
-            from matrixbuild.sources.releases import read_release
-
             request = dataclasses.replace(request, release=read_release(work, cell.version))
     return dataclasses.replace(order, request=request)

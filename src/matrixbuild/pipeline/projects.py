@@ -1,7 +1,5 @@
 """A project's second pass: its cell is built and checked, and then the project is locked on top."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Callable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Proving that a lock gives the same layers again, or naming the files that keep it from doing so."""
 
-from __future__ import annotations
-
 from matrixbuild.build import build
 from matrixbuild.compile import compile_wheel
 from matrixbuild.errors import CheckError

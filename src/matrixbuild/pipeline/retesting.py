@@ -1,7 +1,5 @@
 """Checking an image that exists already."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from matrixbuild.engine import is_recorded

@@ -1,7 +1,5 @@
 """Sparing a compile: a registry may hold the image of this very lock, or its wheel."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from matrixbuild.compile import wheel_key

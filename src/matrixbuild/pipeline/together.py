@@ -1,21 +1,17 @@
 """Several cells at once. Unpacking and writing layers leave most cores idle, which a second cell can use."""
 
-from __future__ import annotations
-
 import dataclasses
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 from matrixbuild.model.cell import Cell
 from matrixbuild.pipeline.disk import GB, free_space
 from matrixbuild.progress import Progress, Task, Unit
 from matrixbuild.workspace import Workspace
 
-T = TypeVar("T")
 MOST_CELLS = 4
 MEMORY_PER_CELL = 3 * GB
 DISK_PER_CELL = {False: 10 * GB, True: 50 * GB}
@@ -53,7 +49,7 @@ class _Labelled(Progress):
             yield task
 
 
-def together(work: Workspace, jobs: Mapping[str, Callable[[Workspace], T]], count: int) -> list[T]:
+def together[T](work: Workspace, jobs: Mapping[str, Callable[[Workspace], T]], count: int) -> list[T]:
     """Each job's result, in order. Jobs are keyed by the label of their lines."""
     if count == 1:
         return [job(work) for job in jobs.values()]

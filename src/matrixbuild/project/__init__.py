@@ -1,7 +1,5 @@
 """A project's lock: that of a verified cell, with the project's files and dependencies added."""
 
-from __future__ import annotations
-
 import dataclasses
 import datetime
 import re

@@ -1,7 +1,5 @@
 """From a project's requirements to locked wheels and source trees. torch is never among them."""
 
-from __future__ import annotations
-
 import datetime
 import zipfile
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Requirements that name a URL: a git repository, an archive or a wheel."""
 
-from __future__ import annotations
-
 import dataclasses
 import datetime
 import posixpath

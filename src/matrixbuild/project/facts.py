@@ -1,7 +1,5 @@
 """`facts.yaml`, typed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Asking a source tree what it is and what it needs. Its code runs only in a container of the cell."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from email.message import Message

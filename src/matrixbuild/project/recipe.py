@@ -1,7 +1,5 @@
 """The project's part of the Dockerfile, and the files that tell its steps what to build."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """What a project asks for in its requirements files and its conda environment."""
 
-from __future__ import annotations
-
 import math
 import os
 import re

@@ -1,7 +1,5 @@
 """Which of a project's files go into the image, packed as one tar that depends on nothing else."""
 
-from __future__ import annotations
-
 import datetime
 import os
 import re
@@ -115,7 +113,7 @@ def _reason_to_leave(root: Path, name: str) -> str | None:
         if status.st_size > (LARGEST_DATA if is_data else LARGEST_FILE):
             return "data"
         content = path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return "deleted"
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error

@@ -4,8 +4,6 @@ uv does the solving, and builds nothing. What is installed, and each source tree
 that holds only metadata. When it needs an sdist, that is described in a container, and it solves again.
 """
 
-from __future__ import annotations
-
 import datetime
 import re
 import zipfile

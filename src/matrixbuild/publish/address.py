@@ -1,7 +1,5 @@
 """Where images are published: a registry's host, and one repository on it."""
 
-from __future__ import annotations
-
 import ipaddress
 import re
 from dataclasses import dataclass

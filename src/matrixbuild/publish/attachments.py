@@ -3,8 +3,6 @@
 It lies under an ordinary tag, because GHCR has no referrers API and its clean-ups delete untagged manifests.
 """
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections.abc import Mapping

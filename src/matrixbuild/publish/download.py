@@ -1,7 +1,5 @@
 """Pulling a published image, and leaving this machine as if it had built it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from matrixbuild.engine import Engine

@@ -1,7 +1,5 @@
 """Which published cells answer a request, and which of them is best."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

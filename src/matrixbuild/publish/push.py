@@ -1,7 +1,5 @@
 """Publishing one image: its layers, then what is attached to it, and last the tags that people use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

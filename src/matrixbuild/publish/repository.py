@@ -1,13 +1,11 @@
 """Tags, manifests and small blobs of one repository. Whatever is read is checked against its digest."""
 
-from __future__ import annotations
-
 import hashlib
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 import oras.container
@@ -19,8 +17,6 @@ from matrixbuild.model.text import Digest
 from matrixbuild.publish.address import Address
 from matrixbuild.publish.tags import TAG
 from matrixbuild.publish.transport import Client, MissingError, quote
-
-T = TypeVar("T")
 
 OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json"
 MANIFEST_TYPES = (
@@ -62,7 +58,7 @@ def digest_of(data: bytes) -> str:
     return f"sha256:{hashlib.sha256(data).hexdigest()}"
 
 
-def parse(data: bytes, kind: type[T], origin: str) -> T:
+def parse[T](data: bytes, kind: type[T], origin: str) -> T:
     try:
         return from_json(data, kind, origin)
     except UsageError as error:

@@ -1,7 +1,5 @@
 """An SPDX 2.3 bill of materials, made from the lock. It names no host, and equal records give equal bytes."""
 
-from __future__ import annotations
-
 import datetime
 import uuid
 from urllib.parse import quote

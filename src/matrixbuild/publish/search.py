@@ -1,7 +1,5 @@
 """Finding a published image, by axes or by lock, without touching a layer."""
 
-from __future__ import annotations
-
 import heapq
 import itertools
 import re

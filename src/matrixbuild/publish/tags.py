@@ -1,7 +1,5 @@
 """The names that a published image goes by."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

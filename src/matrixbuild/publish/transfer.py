@@ -1,7 +1,5 @@
 """Moving layers, which the engine does, and telling whether an image is the one that a record describes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any

@@ -4,8 +4,6 @@ Left alone, oras waits for ever, retries a refused connection for two minutes, r
 ignores DOCKER_CONFIG and must be told which kind of login a registry wants.
 """
 
-from __future__ import annotations
-
 import io
 import warnings
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Compiled wheels in a registry, under the hash of their compile inputs, so that each is compiled once."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Cell to Recipe. Pure: any cell renders offline."""
 
-from __future__ import annotations
-
 import json
 import textwrap
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """The data files' entries: what goes into which layer, for which cells."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache

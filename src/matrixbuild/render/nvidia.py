@@ -1,7 +1,5 @@
 """Which of NVIDIA's repositories and package names serve a cell."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from matrixbuild.documents import read_data

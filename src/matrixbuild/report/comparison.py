@@ -7,8 +7,6 @@ green/<entry>/    the lock of its last green run, with the Dockerfile and script
 broken/<entry>/   the same for tonight's break
 """
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -5,8 +5,6 @@ plan.json              every entry of the matrix, so that a shard that is lost s
 <entry>/lock.json      with the Dockerfile and scripts, if it got as far as a lock
 """
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

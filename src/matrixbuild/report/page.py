@@ -1,7 +1,5 @@
 """The report as one page that loads nothing else."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """A report in words: what every format says of a cell, and the Markdown and JUnit formats."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import textwrap

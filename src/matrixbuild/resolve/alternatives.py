@@ -1,7 +1,5 @@
 """The nearest requests that do have a cell."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, combinations

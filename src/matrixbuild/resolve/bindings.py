@@ -1,7 +1,5 @@
 """The Python and pybind11 versions that can go with a build, best first."""
 
-from __future__ import annotations
-
 import datetime
 from functools import cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The ways to get torch itself: each binary, and each compile, best first."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Literal, NamedTuple
@@ -10,7 +8,7 @@ from matrixbuild.model.request import NO_CUDA, Flavor, Request, Source
 from matrixbuild.resolve.gpus import driver_facts, gpu_facts
 from matrixbuild.resolve.revisions import Revision, newest_tried_cuda, revisions
 from matrixbuild.resolve.rules import ABSENT, Facts, Rules
-from matrixbuild.resolve.tables import Case, T
+from matrixbuild.resolve.tables import Case
 from matrixbuild.resolve.versions import matches, numbers, range_in_words, same_major
 
 UPSTREAM_SOURCE = "upstream-source"
@@ -201,6 +199,6 @@ def unity_is_proved(rules: Rules, offer: Offer) -> bool:
     return _first_match(rules.tables.unity, offer) == "1"
 
 
-def _first_match(cases: Iterable[Case[T]], offer: Offer) -> str:
+def _first_match[T: str](cases: Iterable[Case[T]], offer: Offer) -> str:
     facts = {"variant": offer.variant, "torch": offer.revision.version, "built_cuda": offer.built_cuda}
     return next(case.value for case in cases if all(matches(facts[key], case.when[key]) for key in case.when))

@@ -1,7 +1,5 @@
 """Turning a solution into a cell, with its name."""
 
-from __future__ import annotations
-
 import datetime
 
 from msgspec import UNSET
@@ -12,6 +10,7 @@ from matrixbuild.resolve.builds import UPSTREAM_SOURCE, unity_is_proved
 from matrixbuild.resolve.rules import Rules
 from matrixbuild.resolve.search import Solution
 from matrixbuild.resolve.toolchains import nvccs
+lazy from matrixbuild.model.lock import fingerprint
 
 PERIOD = datetime.timedelta(days=90)
 
@@ -74,6 +73,4 @@ def make_cell(rules: Rules, request: Request, solution: Solution) -> Cell:
 
 
 def _short_hash(*values: object) -> str:
-    from matrixbuild.model.lock import fingerprint
-
     return fingerprint(*values)[:8]

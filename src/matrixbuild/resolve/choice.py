@@ -1,7 +1,5 @@
 """From a request to its cells, or to a conflict."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Why a request has no cell: the fewest pins that clash, and the rules that they run into."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cache, reduce
 from itertools import combinations

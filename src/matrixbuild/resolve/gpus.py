@@ -1,7 +1,5 @@
 """How a build fits the user's card and driver."""
 
-from __future__ import annotations
-
 from matrixbuild.model.request import NO_CUDA
 from matrixbuild.resolve.rules import Facts, Rules
 from matrixbuild.resolve.versions import in_words, matches, numbers, range_in_words, same_major

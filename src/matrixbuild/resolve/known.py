@@ -1,7 +1,5 @@
 """Telling a version that does not exist from one that merely does not fit."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

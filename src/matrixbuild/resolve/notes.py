@@ -1,7 +1,5 @@
 """What was chosen and why, in sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The pinned axes of a request: listing them, opening them, and writing them as options."""
 
-from __future__ import annotations
-
 import shlex
 from dataclasses import replace
 from typing import Any

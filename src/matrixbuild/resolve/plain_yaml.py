@@ -1,9 +1,8 @@
 """Reading a YAML file that a user wrote: scalars stay text, and size, nesting and aliases are limited."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
+lazy from difflib import get_close_matches
 
 import yaml
 
@@ -22,8 +21,6 @@ _INVISIBLE = {
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
     known = list(known)
     close = get_close_matches(word[:100].lower(), known, n=1)
     return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(known)}."

@@ -1,7 +1,5 @@
 """Which releases or commit the `torch` axis stands for."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from dataclasses import dataclass

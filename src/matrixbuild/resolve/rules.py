@@ -4,8 +4,6 @@ Each rule has one bit. A fact's mask holds the rules that the fact does not rule
 whole cell fires are the AND of its facts' masks. That makes trying one combination a single AND.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache

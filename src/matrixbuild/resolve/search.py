@@ -1,11 +1,9 @@
 """Combining a build, a toolchain, a Python and a pybind11 under the rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from string import Template
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from matrixbuild.model.request import NO_CUDA, Request, Source
 from matrixbuild.resolve.bindings import Option, pybinds, pythons
@@ -13,8 +11,6 @@ from matrixbuild.resolve.builds import Build, builds
 from matrixbuild.resolve.rules import Facts, Part, Rules
 from matrixbuild.resolve.tables import Rule
 from matrixbuild.resolve.toolchains import Toolchain, distribution, toolchains
-
-T = TypeVar("T", Option, Toolchain)
 
 
 class Solution(NamedTuple):
@@ -54,7 +50,9 @@ def solutions(
 ) -> Iterator[Solution]:
     """Every combination that fires no `blocking` rule, in the order of preference of its parts."""
 
-    def passing(build: Build, part: Part, depth: int, options: tuple[T, ...]) -> list[T]:
+    def passing[T: (Option, Toolchain)](
+        build: Build, part: Part, depth: int, options: tuple[T, ...]
+    ) -> list[T]:
         live = build.mask & blocking & rules.decided[part]
         kept = [option for option in options if not live & option.mask]
         if refusals is not None and not kept:

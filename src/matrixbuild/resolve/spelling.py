@@ -1,7 +1,5 @@
 """Axes as people type them, on the command line or in a matrix file, made into a request."""
 
-from __future__ import annotations
-
 import datetime
 import hashlib
 import re

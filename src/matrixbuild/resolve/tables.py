@@ -1,16 +1,12 @@
 """The shape of the YAML files in `data/`, which a user's rules file shares."""
 
-from __future__ import annotations
-
 import datetime
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from matrixbuild.model.text import GitSha
 from matrixbuild.resolve.versions import CONDITION, RANGE, VERSION
-
-T = TypeVar("T", bound=str)
 
 Version = Annotated[str, Meta(pattern=VERSION)]
 Minor = Annotated[str, Meta(pattern=r"\A\d{1,2}\.\d{1,2}\Z")]
@@ -57,7 +53,7 @@ class DebianTree(Row, frozen=True, kw_only=True):
     pybind: Version
 
 
-class Case(Row, Generic[T], frozen=True, kw_only=True):
+class Case[T: str](Row, frozen=True, kw_only=True):
     """A row of a table in which the first match is taken."""
 
     when: dict[Literal["variant", "torch", "built_cuda"], Condition]

@@ -1,7 +1,5 @@
 """The OS, gcc and nvcc that can go with a build, best first."""
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """Comparing versions, and the small language of conditions in the rules."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Iterable

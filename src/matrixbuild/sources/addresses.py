@@ -1,11 +1,11 @@
 """Where each source is. A mirror setting wins, then what the user told the source's own client."""
 
-from __future__ import annotations
-
 import re
 import tarfile
 from functools import cache
 from pathlib import Path
+
+lazy from rattler import Channel
 
 from matrixbuild.errors import InputError
 from matrixbuild.settings import MIRROR_PREFIX, Settings
@@ -61,8 +61,6 @@ def _base_apt_sources(base: Path) -> list[tuple[str, str]]:
 
 
 def _conda_default() -> str:
-    from rattler import Channel
-
     return Channel("conda-forge").base_url
 
 

@@ -1,7 +1,5 @@
 """Bases. Each becomes a root filesystem tarball in the store, and nothing after that knows its origin."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import subprocess

@@ -1,7 +1,5 @@
 """What the user has already told apt, conda, and uv or pip: the mirror, the proxy and the private CA."""
 
-from __future__ import annotations
-
 import configparser
 import os
 import re

@@ -1,7 +1,5 @@
 """conda-forge: solving with py-rattler, for the cell's platform and never the host's."""
 
-from __future__ import annotations
-
 import asyncio
 import datetime
 import os

@@ -1,7 +1,5 @@
 """Downloads into the store. They resume, retry with back-off, and are checked against their hash."""
 
-from __future__ import annotations
-
 import hashlib
 import socket
 import ssl

@@ -1,7 +1,5 @@
 """The dates to try for a cell: its own, then later ones, for a Python that had no packages yet."""
 
-from __future__ import annotations
-
 import datetime
 
 DAYS_LATER = (0, 90, 180, 365, 730, 1460)

@@ -1,7 +1,5 @@
 """PyPI: solving with uv, which may build nothing, so that nobody's setup.py runs on the host."""
 
-from __future__ import annotations
-
 import datetime
 import json
 import os

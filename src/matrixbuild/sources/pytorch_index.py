@@ -1,7 +1,5 @@
 """PyTorch's own wheel index. It has no upload times, and its older pages have no hashes."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What PyPI's wheels say about a torch release that is newer than the rules."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from typing import Any

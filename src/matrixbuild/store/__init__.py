@@ -9,8 +9,6 @@ homes/<name>/      the home folder that `run` gives each cell; never pruned
 ccache/, logs/, partial/, tmp/
 """
 
-from __future__ import annotations
-
 import fcntl
 import hashlib
 import tempfile

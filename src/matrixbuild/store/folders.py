@@ -1,7 +1,5 @@
 """A cell's folder, in the store or under `images/`: its Dockerfile, scripts, lock and record."""
 
-from __future__ import annotations
-
 import dataclasses
 import hashlib
 import shutil

@@ -1,7 +1,5 @@
 """Bounds the store. Locked inputs and compiled wheels may be the last copies, and go only on request."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Proves that an image works, by running checks inside it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from docker.models.images import Image

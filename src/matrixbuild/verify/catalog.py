@@ -1,7 +1,5 @@
 """Which checks there are, and which of them a cell must pass."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

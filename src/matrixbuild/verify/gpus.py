@@ -1,7 +1,5 @@
 """Whether the engine can give a container a GPU."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

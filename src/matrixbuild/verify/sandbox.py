@@ -1,7 +1,5 @@
 """Runs checks in one container of the image, under the hardest conditions in which it must work."""
 
-from __future__ import annotations
-
 import base64
 import io
 import tarfile

@@ -1,7 +1,5 @@
 """Debian, Ubuntu and NVIDIA packages. The host downloads the indexes; apt itself verifies and solves."""
 
-from __future__ import annotations
-
 import dataclasses
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """Copies of apt repositories' indexes, laid out for apt to read as local folders and to verify."""
 
-from __future__ import annotations
-
 import base64
 import binascii
 import re

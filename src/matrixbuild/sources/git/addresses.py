@@ -3,8 +3,6 @@
 An address is an absolute path, or a URL that `is_network` accepts. Nothing else is ever given to git.
 """
 
-from __future__ import annotations
-
 import functools
 import posixpath
 import re

@@ -4,8 +4,6 @@
 Locks hold the hashes of these tars, so their layout must never change.
 """
 
-from __future__ import annotations
-
 import posixpath
 import tarfile
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A user's local repository. Every command here only reads."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

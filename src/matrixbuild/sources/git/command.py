@@ -1,7 +1,5 @@
 """Running git: with the user's network settings, and with no prompt, hook or background work."""
 
-from __future__ import annotations
-
 import os
 import re
 import signal

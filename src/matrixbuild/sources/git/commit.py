@@ -1,7 +1,5 @@
 """What a commit says about itself. Its files are read as text, and none of them is run."""
 
-from __future__ import annotations
-
 import datetime
 import posixpath
 import re

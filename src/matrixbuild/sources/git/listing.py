@@ -1,7 +1,5 @@
 """What a commit's tree holds, checked so that unpacking it stays inside its folder."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import StrEnum
 

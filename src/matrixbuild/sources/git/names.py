@@ -1,7 +1,5 @@
 """From a short sha, tag or branch to one full sha."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Git objects in the store: one shallow bare repository per project, shared by its commits and forks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress

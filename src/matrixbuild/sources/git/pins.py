@@ -1,7 +1,5 @@
 """The pins of a tree: PyTorch's own, and its submodules' from `.gitmodules` and the repairs."""
 
-from __future__ import annotations
-
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Locking a commit with all its submodules, and getting what was locked again."""
 
-from __future__ import annotations
-
 import dataclasses
 import datetime
 from collections.abc import Callable, Sequence
