@@ -34,4 +34,4 @@ matrix:
   - {cuda: 11.3, torch: 1.10.2, sources: &mirrored [debian, conda-forge, pypi]}
   - {cuda: none, torch: 1.10.2, python: 3.7, sources: *mirrored}
   - {cuda: none, torch: 1.13.1, sources: *mirrored}
-  - {cuda: none, torch: 2.6.0, from-source: true, sources: *mirrored}
+  - {cuda: none, torch: 2.6.0, from-source: true, unity: true, sources: *mirrored}

@@ -22,7 +22,7 @@ def test_a_wheel_built_from_the_sdist_renders_the_committed_files(tmp_path):
         [*uv, "pip", "install", "--python", sys.executable, "--no-deps", "--target", site, wheel], check=True
     )
     program = "import matrixbuild.cli.main as m; print(m.__file__); m.main()"
-    axes = ["--torch", "2.6.0", "--cuda", "none", "--from-source", "--sources", SOURCES]
+    axes = ["--torch", "2.6.0", "--cuda", "none", "--from-source", "--unity", "--sources", SOURCES]
     output = subprocess.check_output(
         [sys.executable, "-c", program, "render", *axes],
         cwd=tmp_path,

@@ -1,11 +1,13 @@
 import datetime
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from matrixbuild.errors import UsageError
 from matrixbuild.model.request import Commit, Release
-from matrixbuild.resolve import candidates, git_reference, needs_git, resolve
+from matrixbuild.resolve import Rules, candidates, git_reference, load_rules, needs_git, resolve
+from matrixbuild.resolve.tables import Case
 
 SHA = "0123456789abcdef0123456789abcdef01234567"
 
@@ -60,7 +62,10 @@ def test_the_best_cell(ask, words, name):
     ],
 )
 def test_only_proved_eras_are_unity_builds_by_default(ask, words, unity, ending):
-    cell = resolve(ask(f"{words} cuda=none")).cell
+    tables = load_rules().tables
+    proved = Case(when={"torch": "2.6"}, value="1")
+    rules = Rules(msgspec.structs.replace(tables, unity=(proved, *tables.unity)))
+    cell = resolve(ask(f"{words} cuda=none"), rules).cell
     assert (bool(cell.unity), cell.name.endswith(ending)) == (unity, True)
 
 

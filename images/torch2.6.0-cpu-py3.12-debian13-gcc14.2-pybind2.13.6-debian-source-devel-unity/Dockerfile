@@ -1,4 +1,4 @@
-# torch2.6.0-cpu-py3.12-debian13-gcc14.2-pybind2.13.6-debian-source-devel
+# torch2.6.0-cpu-py3.12-debian13-gcc14.2-pybind2.13.6-debian-source-devel-unity
 # Written by matrixbuild. It builds with no network: lock.json names every file under inputs/.
 
 FROM scratch AS base
