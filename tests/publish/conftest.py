@@ -30,7 +30,9 @@ class Machine:
         return pull(self.engine, self.store, self.settings, registry, request, SILENT)
 
     def images(self):
-        tags = (tag for image in self.engine.client.api.images() for tag in image["RepoTags"] or ())
+        # A list of all images fails if another test removes one of its own meanwhile.
+        own = self.engine.client.api.images(f"{self.settings.repository}*")
+        tags = (tag for image in own for tag in image["RepoTags"])
         return sorted(tag for tag in tags if tag.startswith(self.settings.repository))
 
     def remove_images(self):
