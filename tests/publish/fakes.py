@@ -6,6 +6,7 @@ import hashlib
 import http.server
 import io
 import json
+import secrets
 import tarfile
 import threading
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ from matrixbuild.progress import Progress, Task
 from matrixbuild.store.folders import cell_folder
 
 RECIPE = {"Dockerfile": b"FROM scratch\n", "scripts/install/apt.sh": b"#!/bin/sh\n"}
+# Processes share the engine, where another's copy of a layer would outlive this one's removal.
+OWN = secrets.token_hex(8)
 
 
 def sha256(data):
@@ -105,7 +108,7 @@ def tar_of(files):
 def build(engine, store, settings, cell, *, numpy="1.22.3", content="", **verdict):
     """Leave what `matrixbuild build` leaves; the image's name and the cell's folder."""
     lock = make_lock(cell, numpy)
-    layer = tar_of({"stand-in": (lock.sha256 + content).encode()})
+    layer = tar_of({"stand-in": (OWN + lock.sha256 + content).encode()})
     record = make_record(lock, [f"sha256:{sha256(layer)}"], **verdict)
     config = {
         "architecture": "amd64",
