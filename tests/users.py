@@ -20,6 +20,12 @@ SOURCES = "debian,conda-forge,pypi"
 NO_BUILDKIT = "127.0.0.1:9/absent"
 
 
+def tags_under(engine, prefix):
+    """The engine filters, because a list of all images fails if another test removes one meanwhile."""
+    tags = (tag for image in engine.client.images.list(f"{prefix}*") for tag in image.tags)
+    return sorted(tag for tag in tags if tag.startswith(prefix))
+
+
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 
@@ -89,11 +95,8 @@ class User:
 
     def tags(self, engine):
         """The images that this user has, without the bases that locking uses."""
-        tags = (tag for image in engine.client.images.list(f"{self.repository}*") for tag in image.tags)
-        return sorted(tag for tag in tags if tag.startswith(self.repository) and "-base:" not in tag)
+        return [tag for tag in tags_under(engine, self.repository) if "-base:" not in tag]
 
     def remove_images(self, engine):
-        for image in engine.client.images.list(f"{self.repository}*"):
-            for tag in image.tags:
-                if tag.startswith(self.repository):
-                    engine.untag(tag)
+        for tag in tags_under(engine, self.repository):
+            engine.untag(tag)

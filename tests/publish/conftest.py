@@ -4,6 +4,7 @@ import secrets
 
 import pytest
 from publish import fakes
+from users import tags_under
 
 from matrixbuild.engine import Engine
 from matrixbuild.progress import SILENT
@@ -30,10 +31,7 @@ class Machine:
         return pull(self.engine, self.store, self.settings, registry, request, SILENT)
 
     def images(self):
-        # A list of all images fails if another test removes one of its own meanwhile.
-        own = self.engine.client.api.images(f"{self.settings.repository}*")
-        tags = (tag for image in own for tag in image["RepoTags"])
-        return sorted(tag for tag in tags if tag.startswith(self.settings.repository))
+        return tags_under(self.engine, self.settings.repository)
 
     def remove_images(self):
         for image in self.images():
