@@ -1,5 +1,6 @@
 """The compile of Debian's tree: cold, for a nearby commit, for another Python, and for another flavor."""
 
+import hashlib
 import random
 import re
 import shlex
@@ -17,6 +18,10 @@ from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
 
 CHANGED_FILES = 20
+
+
+def _wheel_hash(folder: Path) -> str:
+    return hashlib.sha256(next(folder.glob("*.whl")).read_bytes()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,13 @@ class Compiles:
         timing = timed_compile(self.work, self.cell(), "warm", self.kept("commit"), {"change.sh": script})
         work = f"{CHANGED_FILES} changed files, against our cold compile"
         yield ratio(work, timing.cpu_seconds, cold.cpu_seconds, "s of CPU", 8)
+        first, second = (_wheel_hash(kept) for kept in (self.ours(), self.kept("commit")))
+        yield Row(
+            work=f"Its wheel, with {len(timing.units)} units compiled again from the same code",
+            result=f"{second[:16]} against {first[:16]}",
+            target="The same sha256",
+            met=first == second,
+        )
 
     def python(self) -> Iterator[Row]:
         self.ours()

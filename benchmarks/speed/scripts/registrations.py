@@ -2,7 +2,7 @@
 
 import torch
 
-for name in sorted(torch._C._dispatch_get_all_op_names()):
-    print(name, repr(torch._C._dispatch_dump(name)))
 for name in sorted({schema.name for schema in torch._C._jit_get_all_schemas()}):
-    print(name, [str(schema) for schema in torch._C._jit_get_schemas_for_operator(name)])
+    schemas = torch._C._jit_get_schemas_for_operator(name)
+    overloads = [f"{name}.{schema.overload_name}".rstrip(".") for schema in schemas]
+    print(name, list(map(str, schemas)), list(map(torch._C._dispatch_dump, overloads)))
