@@ -60,7 +60,8 @@ class Compiles:
         """The files that both builds share cost the baseline what they cost us, which is too little."""
         ours, plain = (Timing.read(kept / "timing.json") for kept in (self.ours(), self.plain()))
         grouped = {name for unit in ours.units if " " in unit for name in unit.split()}
-        if cached := grouped - set(plain.units):
+        # A file that left its group was compiled alone, as the baseline would compile it.
+        if cached := grouped - set(plain.units) - set(ours.units):
             sys.exit(f"{len(cached)} files of the baseline were in the cache. Use a new MATRIXBUILD_HOME.")
         shared = sum(cost for unit, cost in ours.units.items() if " " not in unit and unit not in plain.units)
         work = f"Cold compile of {self.torch}"
