@@ -37,6 +37,7 @@ def test_files_that_would_change_each_other_are_kept_apart(rows):
         rows("avx.cpp", flags="-mavx2"),
         *(rows(f"kernel{number}.cpp", flags="-O3 -DCPU_CAPABILITY=DEFAULT") for number in range(2)),
         rows("library.cpp", "TORCH_LIBRARY(quantized, m) {}"),
+        rows("kernels.cpp", "TORCH_LIBRARY_IMPL(aten, Batched, m) {}"),
         rows("large.cpp", " " * groups.MOST_BYTES),
     ]
     assert grouped([one, plain, *apart]) == {frozenset([one[0], plain[0]])}

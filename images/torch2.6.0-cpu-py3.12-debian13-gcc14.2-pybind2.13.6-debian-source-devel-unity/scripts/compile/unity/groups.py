@@ -17,9 +17,10 @@ FOLDER = "/build/unity"
 MOST_FILES = 24
 MOST_BYTES = 400000
 # What these define at start-up must exist before the files that are linked after them use it, and the
-# order of an operator's overloads decides which one is called.
+# order of an operator's overloads decides which one is called. An overload takes its place when it is
+# first named, which may be by a kernel.
 DEFINES_OPERATORS = re.compile(
-    r"^\s*TORCH_LIBRARY(_FRAGMENT)?\(|\bRegisterOperators\b|(torch::|selective_)class_<", re.MULTILINE
+    r"^\s*TORCH_LIBRARY(_FRAGMENT|_IMPL)?\(|\bRegisterOperators\b|(torch::|selective_)class_<", re.MULTILINE
 )
 
 
