@@ -11,7 +11,7 @@ import sys
 import unittest
 
 MODULES = ("test_torch", "test_nn", "test_autograd", "test_jit")
-EACH = 650
+EACH = 750
 SECONDS = 300
 
 
@@ -55,6 +55,8 @@ def main(path):
             # That hook refuses to load a module that is not the running script.
             vars(module).pop("load_tests", None)
             found = flattened(unittest.defaultTestLoader.loadTestsFromModule(module))
+            # Such a test may take 17 GB, and the two wheels are tested at once.
+            found = [test for test in found if "large" not in test.id().lower()]
             sample = sorted(found, key=lambda test: hashlib.sha256(test.id().encode()).digest())[:EACH]
             run(sorted(sample, key=lambda test: test.id()), path)
             os._exit(0)
