@@ -1,6 +1,5 @@
 """The compile of Debian's tree: cold, for a nearby commit, for another Python, and for another flavor."""
 
-import hashlib
 import random
 import re
 import shlex
@@ -14,14 +13,11 @@ from cells import locked, matrixbuild
 from compiling import Mode, Timing, timed_compile
 from rows import Row, ratio
 
+from matrixbuild.store import file_sha256
 from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
 
 CHANGED_FILES = 20
-
-
-def _wheel_hash(folder: Path) -> str:
-    return hashlib.sha256(next(folder.glob("*.whl")).read_bytes()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ class Compiles:
         timing = timed_compile(self.work, self.cell(), "warm", self.kept("commit"), {"change.sh": script})
         work = f"{CHANGED_FILES} changed files, against our cold compile"
         yield ratio(work, timing.cpu_seconds, cold.cpu_seconds, "s of CPU", 8)
-        first, second = (_wheel_hash(kept) for kept in (self.ours(), self.kept("commit")))
+        first, second = (file_sha256(next(kept.glob("*.whl"))) for kept in (self.ours(), self.kept("commit")))
         yield Row(
             work=f"Its wheel, with {len(timing.units)} units compiled again from the same code",
             result=f"{second[:16]} against {first[:16]}",
