@@ -13,6 +13,7 @@ from cells import locked, matrixbuild
 from compiling import Mode, Timing, timed_compile
 from rows import Row, ratio
 
+from matrixbuild.compile import compile_wheel
 from matrixbuild.store import file_sha256
 from matrixbuild.store.folders import CellFolder
 from matrixbuild.workspace import Workspace
@@ -38,12 +39,18 @@ class Compiles:
     def kept(self, name: str) -> Path:
         return self.work.store.folder("benchmarks") / f"{self.torch}-{name}"
 
+    def built(self) -> Path:
+        """The wheel that `matrixbuild build` gives today. The compiler's cache may serve any of it."""
+        cell = self.cell()
+        matrixbuild("build", "--lock", cell.path)
+        return compile_wheel(self.work, *cell.read_locked())
+
     def ours(self) -> Path:
         return self._once("cold", unity=True)
 
     def plain(self) -> Path:
         """Upstream's own build. A file that is in no group is taken from our compile, which saves an hour."""
-        self.ours()
+        self.built()
         return self._once("plain", unity=False)
 
     def _once(self, mode: Mode, unity: bool) -> Path:
@@ -74,10 +81,11 @@ class Compiles:
         # A new value each time, so that an earlier run has left nothing in the cache.
         line = f'static_assert({time.time_ns()} > 0, "");'
         script = f"for file in {changed}; do test -f $file; echo '{line}' >>$file; done"
+        wheel = self.built()
         timing = timed_compile(self.work, self.cell(), "warm", self.kept("commit"), {"change.sh": script})
         work = f"{CHANGED_FILES} changed files, against our cold compile"
         yield ratio(work, timing.cpu_seconds, cold.cpu_seconds, "s of CPU", 8)
-        first, second = (file_sha256(next(kept.glob("*.whl"))) for kept in (self.ours(), self.kept("commit")))
+        first, second = map(file_sha256, (wheel, *self.kept("commit").glob("*.whl")))
         yield Row(
             work=f"Its wheel, with {len(timing.units)} units compiled again from the same code",
             result=f"{second[:16]} against {first[:16]}",
@@ -86,7 +94,7 @@ class Compiles:
         )
 
     def python(self) -> Iterator[Row]:
-        self.ours()
+        self.built()
         keep = self.kept("python")
         timing = timed_compile(self.work, self.cell(python="3.11"), "warm", keep)
         libraries = "".join((keep / f"unity/{target}.tsv").read_text() for target in ("c10", "torch_cpu"))

@@ -1,5 +1,6 @@
 """Whether the unity build's wheel is the plain one in all but speed. Both run in the cell's own image."""
 
+import statistics
 import subprocess
 import sys
 import tarfile
@@ -8,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from cells import matrixbuild
 from compiles import Compiles
 from compiling import SCRIPTS
 from rows import Row
@@ -19,7 +19,7 @@ from matrixbuild.engine import mount
 SIDES = ("plain", "unity")
 TEST_NEEDS = ("expecttest", "hypothesis", "psutil", "pytest", "pyyaml")
 LEAST_PASSED = 2000
-TRAINING_ROUNDS = 7
+TRAINING_ROUNDS = 15
 # Weak symbols are copies of inline functions, which a compiler may leave out.
 STRONG = "find . -name '*.so' | xargs nm -AD --defined-only | sed 's/:[0-9a-f]*//' | grep -v ' [WVwvu] '"
 
@@ -27,8 +27,7 @@ STRONG = "find . -name '*.so' | xargs nm -AD --defined-only | sed 's/:[0-9a-f]*/
 def same(compiles: Compiles) -> Iterator[Row]:
     work, cell, folder = compiles.work, compiles.cell(), compiles.scratch / "same"
     lock = cell.read_lock()
-    wheels = [next(kept.glob("*.whl")) for kept in (compiles.plain(), compiles.ours())]
-    matrixbuild("build", "--lock", cell.path)
+    wheels = [*compiles.plain().glob("*.whl"), compiles.built()]
     for side, wheel in zip(SIDES, wheels, strict=True):
         zipfile.ZipFile(wheel).extractall(folder / side)
         for program in (folder / side).glob("torch/bin/*"):
@@ -57,7 +56,6 @@ def same(compiles: Compiles) -> Iterator[Row]:
         return output.splitlines()
 
     def both(command: str) -> list[list[str]]:
-        """At once, so that a busy moment of the machine slows both."""
         with ThreadPoolExecutor() as pool:
             return list(pool.map(run, SIDES, [command] * 2))
 
@@ -78,15 +76,20 @@ def same(compiles: Compiles) -> Iterator[Row]:
         target=f"{LEAST_PASSED:,} passed",
         met=counts["passed"] >= LEAST_PASSED,
     )
-    rounds = [both("python /scripts/training.py") for _ in range(TRAINING_ROUNDS)]
-    (plain, plain_loss), (unity, unity_loss) = (
-        min(tuple(map(float, output[-1].split())) for output in side) for side in zip(*rounds, strict=True)
-    )
-    yield Row(
+    # A core's speed drifts by 10% within seconds. Sharing one, the two sides drift together.
+    yield _training([both("taskset -c 0 python /scripts/training.py") for _ in range(TRAINING_ROUNDS)])
+
+
+def _training(rounds: list[list[list[str]]]) -> Row:
+    reports = [[output[-1].split() for output in sides] for sides in rounds]
+    ratios = [float(unity[0]) / float(plain[0]) for plain, unity in reports]
+    losses = {loss for sides in reports for _, loss in sides}
+    low, median, high = statistics.quantiles(ratios)
+    return Row(
         work="A training step",
-        result=f"{1000 * unity:.2f} against {1000 * plain:.2f} ms; losses {unity_loss} and {plain_loss}",
-        target="Within 3%",
-        met=unity <= 1.03 * plain,
+        result=f"{median:.3f} times as long (quartiles {low:.3f} and {high:.3f}); loss {', '.join(losses)}",
+        target="Within 3%, with one loss",
+        met=median <= 1.03 and len(losses) == 1,
     )
 
 
