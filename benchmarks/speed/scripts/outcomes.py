@@ -20,9 +20,12 @@ def flattened(suite):
         yield from flattened(test) if isinstance(test, unittest.TestSuite) else [test]
 
 
-def outcome(test):
+def outcome(test, tries=3):
+    """Some go by the clock: test_profiler_seq_nr fails one run in 30 on the plain wheel of 1.13.1."""
     result = unittest.TestResult()
     unittest.TestSuite([test]).run(result)
+    if tries > 1 and not result.wasSuccessful():
+        return outcome(test, tries - 1)
     kinds = ("errors", "failures", "skipped", "expectedFailures", "unexpectedSuccesses")
     return next((kind for kind in kinds if getattr(result, kind)), "passed")
 
