@@ -1,13 +1,11 @@
 import datetime
 from dataclasses import replace
 
-import msgspec
 import pytest
 
 from matrixbuild.errors import UsageError
 from matrixbuild.model.request import Commit, Release
-from matrixbuild.resolve import Rules, candidates, git_reference, load_rules, needs_git, resolve
-from matrixbuild.resolve.tables import Case
+from matrixbuild.resolve import candidates, git_reference, needs_git, resolve
 
 SHA = "0123456789abcdef0123456789abcdef01234567"
 
@@ -52,20 +50,17 @@ def test_the_best_cell(ask, words, name):
 @pytest.mark.parametrize(
     ("words", "unity", "ending"),
     [
-        ("torch=2.6.0 from-source=yes", True, "devel"),
-        ("torch=2.6.0 from-source=yes unity=yes", True, "devel-unity"),
-        ("torch=2.6.0 from-source=yes unity=no", False, "devel-plain"),
+        ("torch=1.13.1 from-source=yes", True, "devel"),
+        ("torch=1.13.1 from-source=yes unity=yes", True, "devel-unity"),
+        ("torch=1.13.1 from-source=yes unity=no", False, "devel-plain"),
         ("torch=2.5.1 from-source=yes", False, "devel"),
         ("torch=2.5.1 from-source=yes unity=no", False, "devel"),
         ("torch=2.5.1 from-source=yes unity=yes", True, "devel-unity"),
-        ("torch=2.6.0 unity=yes", False, "devel"),
+        ("torch=1.13.1 unity=yes", False, "devel"),
     ],
 )
 def test_only_proved_eras_are_unity_builds_by_default(ask, words, unity, ending):
-    tables = load_rules().tables
-    proved = Case(when={"torch": "2.6"}, value="1")
-    rules = Rules(msgspec.structs.replace(tables, unity=(proved, *tables.unity)))
-    cell = resolve(ask(f"{words} cuda=none"), rules).cell
+    cell = resolve(ask(f"{words} cuda=none")).cell
     assert (bool(cell.unity), cell.name.endswith(ending)) == (unity, True)
 
 

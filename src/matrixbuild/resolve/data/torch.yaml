@@ -317,4 +317,5 @@ abis:
 # Whether a compile is a unity build unless told otherwise. Again the first match. An era is added once
 # `python benchmarks/speed same` has shown its wheel to equal the plain one.
 unity:
+  - {when: {torch: 1.13}, value: 1}
   - {when: {}, value: 0}
