@@ -1,6 +1,7 @@
 """The scripts that mend upstream's trees, on the few lines that each is about."""
 
 import subprocess
+import sys
 
 import pytest
 
@@ -38,6 +39,22 @@ def test_nnpack_is_kept_from_downloading_six(tmp_path):
     assert (first.split()[0], rest) == ("set(PYTHON_SIX_SOURCE_DIR", "rest")
 
 
+def test_the_generators_write_the_same_under_any_hash(tmp_path):
+    generators = {
+        "tools/autograd/gen_variable_type.py": "print([key for key in used_keys])",
+        "tools/autograd/gen_autograd_functions.py": "print([name for name in info.used_named_gradients])",
+        "torchgen/gen.py": "print([tag for tag in f.tags])",
+    }
+    sets = "class f: tags = used_named_gradients = set('abcdefgh')\ninfo, used_keys = f, f.tags\n"
+
+    def outputs(code):
+        command = [sys.executable, "-c", sets + code]
+        return {subprocess.check_output(command, env={"PYTHONHASHSEED": seed}) for seed in "12"}
+
+    for name, mended in prepare("sorted-sets.sh", tmp_path, generators).items():
+        assert (len(outputs(generators[name])), len(outputs(mended))) == (2, 1)
+
+
 @pytest.mark.parametrize(
     ("script", "files"),
     [
@@ -45,6 +62,7 @@ def test_nnpack_is_kept_from_downloading_six(tmp_path):
         ("gloo.sh", {"third_party/gloo/gloo/common/linux.cc": MENDED_UPSTREAM}),
         ("nnpack-six.sh", {}),
         ("nnpack-six.sh", {NNPACK: "set(PYTHON_SIX_SOURCE_DIR third_party/python-six)\n"}),
+        ("sorted-sets.sh", {"torchgen/gen.py": "for tag in sorted(f.tags): pass\n"}),
         ("no-nccl-clone.sh", {"third_party/nccl/nccl/Makefile": "all:\n"}),
     ],
 )

@@ -8,6 +8,7 @@ export CCACHE_PREFIX=/tmp/timed
 case $1 in
 plain) export CCACHE_READONLY_DIRECT=1 ;; # On a miss, ccache hands over to the compiler and does nothing more.
 cold) export CCACHE_RECACHE=1 ;;
+warm) export CCACHE_READONLY=1 ;; # So that a second run finds what the first one found.
 esac
 bash /opt/compile/compile.sh
 times >/out/times

@@ -15,6 +15,9 @@
     CMAKE_C_COMPILER_LAUNCHER: /opt/tools/bin/ccache
     CMAKE_CXX_COMPILER_LAUNCHER: /opt/tools/bin/ccache
 
+# No earlier torch builds for Python 3.11, and later ones sort their sets: pytorch/pytorch#101425.
+- {when: {origin: source, version: ">=1.13,<2.1"}, prepare: [sorted-sets.sh]}
+
 # PyYAML had no Linux wheels before 5.4.
 - when: {version: "<1.8"}
   into: [toolchain]
