@@ -18,6 +18,7 @@ from matrixbuild.secrets import redact
 from matrixbuild.store import Store
 
 SECONDS_BETWEEN_LINES = 15
+STEPS_FOR_A_PACE = 10
 
 
 def duration(seconds: float) -> str:
@@ -60,7 +61,7 @@ class _Meter(Task):
         parts = [f"{self.done / scale:.0f}{total}{suffix}", self._detail]
         # Steps that have names are too unequal to estimate from.
         then, done_then = self._recent[0]
-        if done_then < self.done < self.total and not self._detail:
+        if done_then + STEPS_FOR_A_PACE <= self.done < self.total and not self._detail:
             left = (time.monotonic() - then) * (self.total - self.done) / (self.done - done_then)
             parts.append(f"about {duration(left)} left")
         return ", ".join(filter(None, parts))
