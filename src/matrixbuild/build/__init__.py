@@ -23,7 +23,7 @@ AXES = ("os", "cuda", "gcc", "python", "torch", "pybind", "variant", "flavor", "
 KEPT_LINES = 20_000
 # BuildKit can lose track of a step that two builds share: moby/buildkit#2303.
 _SOLVER_RACE = re.compile(r"inconsistent graph state|failed to get state for index")
-_STEP = re.compile(r"#(\d+) \[([\w-]+) +\d+/\d+\] (?:RUN|ADD|COPY)")
+_STEP = re.compile(r"#(\d+) \[([\w-]+) +(\d+)/\d+\] (?:RUN|ADD|COPY)")
 _FINISHED = re.compile(r"#(\d+) (?:DONE|CACHED)")
 
 
@@ -85,18 +85,19 @@ def _lost_race(error: BaseException) -> bool:
 )
 def _follow(work: Workspace, title: str, steps: int, arguments: list[str]) -> None:
     output: deque[str] = deque([""], maxlen=KEPT_LINES)
-    stages: dict[str, str] = {}
-    finished: set[str] = set()
+    # BuildKit may report one step under several numbers.
+    stages: dict[str, tuple[str, str]] = {}
+    finished: set[tuple[str, str]] = set()
     with work.progress.task(title, steps) as task:
         try:
             for line in _buildx(arguments):
                 work.progress.log(line)
                 output.append(line)
                 if match := _STEP.match(line):
-                    stages[match[1]] = match[2]
+                    stages[match[1]] = match[2], match[3]
                     task.update(len(finished), steps, match[2])
                 elif (match := _FINISHED.match(line)) and match[1] in stages:
-                    finished.add(match[1])
+                    finished.add(stages[match[1]])
                 elif line.endswith(" exporting to image"):
                     task.update(len(finished), steps, "writing layers")
         except subprocess.CalledProcessError as error:

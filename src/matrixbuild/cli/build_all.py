@@ -18,7 +18,7 @@ from matrixbuild.errors import BuildError, CheckError, EngineError, MatrixbuildE
 from matrixbuild.matrix import Entry
 from matrixbuild.matrix.shards import branch_of, lasting_name, parse_shard, split
 from matrixbuild.model.record import Record
-from matrixbuild.pipeline.together import cells_at_once, together
+from matrixbuild.pipeline.together import cells_at_once, leaders, together
 from matrixbuild.report.outcomes import Failure, Locked, Outcome, Plan, begin_results, now, write_outcome
 from matrixbuild.workspace import Workspace
 
@@ -51,12 +51,14 @@ class MatrixBuild:
         for alone, run in groupby(numbered.items(), lambda pair: _runs_alone(pair[1])):
             batch = dict(run)
             jobs = {label: partial(self._attempt, entry) for label, entry in batch.items()}
-            count = 1
+            count, after = 1, {}
             if len(batch) > 1 and not alone:
+                cells = {label: entry.choice.cell for label, entry in batch.items()}
+                after = leaders(cells)
                 # Without an engine, each cell fails by itself and gets its outcome.
                 with suppress(EngineError):
-                    count = cells_at_once(work, [entry.choice.cell for entry in batch.values()])
-            self.images.extend(filter(None, together(work, jobs, count)))
+                    count = cells_at_once(work, list(cells.values()))
+            self.images.extend(filter(None, together(work, jobs, count, after)))
         # The first failure in the matrix decides the exit code, whichever ended first.
         errors = self.failures.errors
         for name in filter(errors.__contains__, map(lasting_name, entries)):

@@ -3,7 +3,7 @@
 import dataclasses
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
@@ -49,21 +49,37 @@ class _Labelled(Progress):
             yield task
 
 
-def together[T](work: Workspace, jobs: Mapping[str, Callable[[Workspace], T]], count: int) -> list[T]:
-    """Each job's result, in order. Jobs are keyed by the label of their lines."""
+def leaders(cells: Mapping[str, Cell]) -> dict[str, str]:
+    """For each label, that of the first cell with the same large layers.
+
+    BuildKit runs a shared step once, but builds that start together each send its inputs and unpack it.
+    """
+    first: dict[object, str] = {}
+    return {label: first.setdefault((it.os, it.torch, it.variant), label) for label, it in cells.items()}
+
+
+def together[T](
+    work: Workspace, jobs: Mapping[str, Callable[[Workspace], T]], count: int, after: Mapping[str, str]
+) -> list[T]:
+    """Each job's result, in order. Jobs are keyed by the label of their lines, and wait for their leader."""
     if count == 1:
         return [job(work) for job in jobs.values()]
     stopping = threading.Event()
+    futures: dict[str, Future[T]] = {}
+    followers = {label for label in after if after[label] != label}
 
     def run(label: str) -> T:
+        if label in followers:
+            wait([futures[after[label]]])
         progress = _Labelled(work.progress, label, stopping)
         with closing(dataclasses.replace(work, progress=progress, alone=False)) as own:
             return jobs[label](own)
 
     pool = ThreadPoolExecutor(count)
     try:
-        futures = [pool.submit(run, label) for label in jobs]
-        return [future.result() for future in futures]
+        for label in sorted(jobs, key=followers.__contains__):
+            futures[label] = pool.submit(run, label)
+        return [futures[label].result() for label in jobs]
     finally:
         stopping.set()
         pool.shutdown(cancel_futures=True)
