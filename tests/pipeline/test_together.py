@@ -2,13 +2,14 @@
 
 import threading
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from matrixbuild.pipeline import together as module
 from matrixbuild.pipeline.disk import GB
-from matrixbuild.pipeline.together import cells_at_once, together
+from matrixbuild.pipeline.together import cells_at_once, leaders, together
 from matrixbuild.settings import Settings
 from matrixbuild.workspace import Workspace
 
@@ -38,7 +39,7 @@ def test_jobs_overlap_and_their_lines_say_whose_they_are(tmp_path):
         own.progress.note("here")
         return own.alone
 
-    assert together(work, {"1/2": job, "2/2": job}, 2) == [False, False]
+    assert together(work, {"1/2": job, "2/2": job}, 2, {}) == [False, False]
     assert sorted(notes) == ["[1/2] here", "[2/2] here"]
 
 
@@ -57,5 +58,24 @@ def test_an_interrupt_stops_the_running_jobs(tmp_path):
         finished.append(True)
 
     with pytest.raises(KeyboardInterrupt):
-        together(Workspace(settings=Settings(home=tmp_path)), {"1": interrupted, "2": long}, 2)
+        together(Workspace(settings=Settings(home=tmp_path)), {"1": interrupted, "2": long}, 2, {})
     assert not finished
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_the_first_cells_of_two_torches_run_at_once_and_before_those_that_share_their_layers(count, tmp_path):
+    cells = {
+        name: SimpleNamespace(os="debian12", torch=name[0], variant="cpu")
+        for name in ("a1", "a2", "b1", "b2")
+    }
+    both_lead, ended = threading.Barrier(2, timeout=10), set()
+
+    def job(name, _):
+        if name.endswith("1"):
+            both_lead.wait()
+            time.sleep(0.05)
+            ended.add(name)
+        return name, f"{name[0]}1" in ended
+
+    jobs, work = {name: partial(job, name) for name in cells}, Workspace(settings=Settings(home=tmp_path))
+    assert together(work, jobs, count, leaders(cells)) == [(name, True) for name in cells]
