@@ -149,7 +149,7 @@ def test_fd25a2a_follows_its_users_recipe():
         ("0.3.0", ["cached-compilers.sh", "gloo.sh"], "1"),
         ("1.10.2", ["gloo.sh"], None),
         ("2.0.1", ["sorted-sets.sh", "gloo.sh", "nnpack-six.sh"], None),
-        ("2.6.0", ["nnpack-six.sh"], None),
+        ("2.6.0", ["nnpack-six.sh", "unity.sh"], None),
         ("2.14.0", ["nnpack-six.sh", "no-nccl-clone.sh"], None),
     ],
 )

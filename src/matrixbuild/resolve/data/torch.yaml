@@ -318,4 +318,5 @@ abis:
 # `python benchmarks/speed same` has shown its wheel to equal the plain one.
 unity:
   - {when: {torch: 1.13}, value: 1}
+  - {when: {torch: 2.6}, value: 1}
   - {when: {}, value: 0}
